@@ -22,15 +22,22 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The exact filter of a linear plant with normal sensors. It takes a reading's values one at a
  * time, made independent first, so any of them may be missing and no matrix is inverted.
+ *
+ * <p>A rare outcome of a plant's random variables may be many stds of the noise, and would look like
+ * a wild reading. So a second filter runs beside this one with the {@linkplain
+ * LinearGaussianStep#widened widened} step. This one takes its belief whenever only that one
+ * explains a reading.
  */
 final class KalmanFilter extends Filter {
   private final Scenario scenario;
   private final LinearGaussianStep plant;
   private final LinearGaussianStep.Matrices matrices;
+  private final @Nullable KalmanFilter widened;
   private final Space states;
   private final List<Update> updates = new ArrayList<>();
   private final int n;
@@ -57,9 +64,16 @@ final class KalmanFilter extends Filter {
   }
 
   KalmanFilter(Scenario scenario, MultivariateNormal start, OutlierGate gate) {
+    this(scenario, scenario.plant().linearGaussianStep().orElseThrow(), start, gate);
+  }
+
+  private KalmanFilter(
+      Scenario scenario, LinearGaussianStep plant, MultivariateNormal start, OutlierGate gate) {
     super(gate);
     this.scenario = scenario;
-    plant = scenario.plant().linearGaussianStep().orElseThrow();
+    this.plant = plant;
+    widened =
+        plant.widened().map(step -> new KalmanFilter(scenario, step, start, gate)).orElse(null);
     n = scenario.plant().states().dimension();
     matrices = new LinearGaussianStep.Matrices(n, scenario.plant().actions().dimension());
     states = scenario.plant().states();
@@ -108,6 +122,7 @@ final class KalmanFilter extends Filter {
     CommonOps_DDRM.multAddTransB(ap, matrices.a(), priorCovariance);
     CommonOps_DDRM.transpose(priorCovariance, ap);
     CommonOps_DDRM.add(0.5, priorCovariance, 0.5, ap, priorCovariance);
+    if (widened != null) widened.move(t, action);
   }
 
   @Override
@@ -119,7 +134,27 @@ final class KalmanFilter extends Filter {
     logEvidence = 0;
     misfit = 0;
     for (Update update : updates) update.take(reading);
+    if (widened != null) compareWith(widened, t, reading);
     return logEvidence;
+  }
+
+  /** Takes the widened filter's belief if only that explains the reading. */
+  private void compareWith(KalmanFilter other, int t, double[] reading) {
+    other.weigh(t, reading);
+    double limit =
+        OutlierGate.LIVE.misfit() + Arrays.stream(reading).filter(y -> !Double.isNaN(y)).count();
+    if (misfit > limit && other.misfit <= limit) {
+      takeBelief(other);
+      misfit = other.misfit;
+    } else if (!(other.misfit <= limit)) {
+      // The other has been led astray, or its step is undefined where its estimate is.
+      other.takeBelief(this);
+    }
+  }
+
+  private void takeBelief(KalmanFilter other) {
+    x.setTo(other.x);
+    p.setTo(other.p);
   }
 
   private Update scalar(Sensors.Scalar sensor, int at) {
@@ -175,6 +210,7 @@ final class KalmanFilter extends Filter {
    */
   @Override
   void resetToUniform() {
+    if (widened != null) widened.resetToUniform();
     double vague = Math.min(1e12, 1e6 * (1 + CommonOps_DDRM.trace(priorCovariance)));
     priorCovariance.zero();
     for (int v = 0; v < n; v++) {
@@ -188,6 +224,7 @@ final class KalmanFilter extends Filter {
 
   @Override
   void resetTo(Filter other) {
+    if (widened != null) widened.resetTo(other);
     for (int v = 0; v < n; v++) priorMean.set(v, other.mean(v));
     priorCovariance.zero();
     DMatrixRMaj deviation = new DMatrixRMaj(n, 1);

@@ -1,5 +1,6 @@
 package dev.formiga.control.model;
 
+import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
 
 /**
@@ -28,4 +29,12 @@ public interface LinearGaussianStep {
    * Writes the matrices of the move from step {@code t}, at an estimate and an uncertain action.
    */
   void linearize(int t, double[] estimate, double[] actionMean, double[] actionStd, Matrices out);
+
+  /**
+   * If the real noise has outcomes that may be too rare for Q to allow for, a step whose Q is wide
+   * enough for each of them.
+   */
+  default Optional<LinearGaussianStep> widened() {
+    return Optional.empty();
+  }
 }

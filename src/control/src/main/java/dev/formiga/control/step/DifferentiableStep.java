@@ -192,6 +192,11 @@ public final class DifferentiableStep {
     return true;
   }
 
+  /** Refuses wrong weights at a point's step, among those that name no state and no action. */
+  public void requireFixedWeights(double[] point) {
+    outcomes.requireFixedWeights(point);
+  }
+
   /** How the next state scatters about its mean. */
   public StepNoise noise(double[] point, int substeps) {
     StepNoise noise = new StepNoise(equations);

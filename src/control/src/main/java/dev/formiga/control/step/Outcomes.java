@@ -2,11 +2,15 @@ package dev.formiga.control.step;
 
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.PointProgram;
+import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.step.StepEquations.WeightedValues;
 import dev.formiga.runtime.expr.Expression;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The chances of a step's outcomes at a point, and their derivatives. An <i>outcome</i> is a value
@@ -97,6 +101,32 @@ final class Outcomes {
       chance[k] = Double.isFinite(total) ? chance[k] / total : Double.NaN;
       for (int j = 0; j < width; j++)
         slope[k][j] = (slope[k][j] - chance[k] * totalSlope[j]) / total;
+    }
+  }
+
+  /** Refuses weights that are wrong at a point, and have no variable that could make them right. */
+  void requireFixedWeights(double[] point) {
+    evaluate(point);
+    for (int r = 0, first = 0; r < chances.length; first += chances[r++].length) {
+      double[] given =
+          IntStream.range(first, first + chances[r].length)
+              .mapToDouble(weights.program()::result)
+              .toArray();
+      if (Vectors.isFinite(chances[r]) && Arrays.stream(given).allMatch(weight -> weight >= 0))
+        continue;
+      WeightedValues variable = equations.random().get(r);
+      if (Stream.of(equations.states(), equations.actions())
+          .flatMap(space -> space.variables().stream())
+          .anyMatch(name -> variable.uses(name, equations.scope()))) continue;
+      throw variable
+          .location()
+          .error(
+              "%s are %s at step %d"
+                  .formatted(
+                      variable.location().path(),
+                      Arrays.stream(given).mapToObj(Numbers::show).toList(),
+                      (int) point[slots - 1]),
+              "Make them finite, 0 or more, and not all 0");
     }
   }
 

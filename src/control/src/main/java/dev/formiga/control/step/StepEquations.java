@@ -36,7 +36,12 @@ public record StepEquations(
    * @param weights an expression for each of the axis's values
    * @param location where the weights are stated
    */
-  public record WeightedValues(Axis axis, List<Formula> weights, Location location) {}
+  public record WeightedValues(Axis axis, List<Formula> weights, Location location) {
+    /** Whether a weight depends on a name. */
+    public boolean uses(String name, Scope scope) {
+      return weights.stream().anyMatch(weight -> weight.uses(name, scope));
+    }
+  }
 
   /** Equations whose only chance is independent normal noise. */
   public StepEquations(
@@ -80,8 +85,6 @@ public record StepEquations(
 
   /** Whether the weights of some random variable depend on a name. */
   public boolean weightsUse(String name) {
-    return random.stream()
-        .flatMap(variable -> variable.weights.stream())
-        .anyMatch(weight -> weight.uses(name, scope));
+    return random.stream().anyMatch(variable -> variable.uses(name, scope));
   }
 }

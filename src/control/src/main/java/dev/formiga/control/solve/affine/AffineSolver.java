@@ -39,9 +39,10 @@ public final class AffineSolver implements Solver {
    *
    * @param stds the std that each state variable is expected to have at that step
    * @param offsets how far each state variable's mean may be from the law's point at that step
+   * @param reach how far from that mean one outcome of the random variables may have taken each
    */
   @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
-  private record Step(LocalLaw law, double[] stds, double[] offsets) {
+  private record Step(LocalLaw law, double[] stds, double[] offsets, double[] reach) {
     double[] point() {
       return law.model.point();
     }
@@ -83,7 +84,8 @@ public final class AffineSolver implements Solver {
                 first,
                 greatestDeviations(),
                 "initial",
-                "Start it nearer, or plan the way there with a number of steps, a final_cost and then: hold"));
+                "Start it nearer, or plan the way there with a number of steps, a final_cost and then: hold"),
+            new OutcomeReach(problem).forEver(design.law));
     return solution(List.of(held), held.point(), held.stds, design.cost(), design.law.costOfNoise);
   }
 
@@ -92,25 +94,49 @@ public final class AffineSolver implements Solver {
     DMatrixRMaj covariance = problem.initial.covariance().getDDRM();
     double costOfNoise =
         LocalLaw.costOfErrors(search.backward.stateCurvatures[0], covariance);
-    for (int t = 0; t < problem.horizon; t++) {
-      LocalLaw law = new LocalLaw(problem, search.backward.modelAt(t, search.path()[t]));
-      steps.add(new Step(law, LocalLaw.stds(covariance), new double[n]));
+    List<LocalLaw> laws = new ArrayList<>();
+    for (int t = 0; t < problem.horizon; t++)
+      laws.add(new LocalLaw(problem, search.backward.modelAt(t, search.path()[t])));
+    OutcomeReach reach = new OutcomeReach(problem);
+    // The plant may have had a rare outcome before step 0. This law stands for the one it had then.
+    if (startsFromEarlierMoves()) laws.forEach(reach::advance);
+    for (LocalLaw law : laws) {
+      steps.add(new Step(law, LocalLaw.stds(covariance), new double[n], reach.present()));
       costOfNoise += law.costOfNoise;
       covariance = LocalLaw.propagate(covariance, law.closedLoop, law.addedCovariance);
+      reach.advance(law);
     }
     double[] end = search.path()[problem.horizon];
-    if (scenario.schedule().repeats()) requireClosed(steps.get(0), end);
+    if (scenario.schedule().repeats()) {
+      requireClosed(new Step(laws.get(0), steps.get(0).stds, new double[n], new double[n]), end);
+      if (problem.step.isRandom()) widenForNextCycle(steps, covariance);
+    }
     if (scenario.schedule().holds()) {
-      steps.add(heldAfter(search.path(), covariance));
+      steps.add(heldAfter(search.path(), covariance, reach));
       end = steps.get(problem.horizon).point();
     }
     return solution(steps, end, LocalLaw.stds(covariance), search.cost(), costOfNoise);
   }
 
+  /** Whether the plant has been moving before step 0, and has not just been put at its start. */
+  private boolean startsFromEarlierMoves() {
+    return scenario.schedule().repeats() || scenario.planStart().isPresent();
+  }
+
+  /** Raises the steps' stds to those of a cycle that begins with the last one's covariance. */
+  private static void widenForNextCycle(List<Step> steps, DMatrixRMaj last) {
+    DMatrixRMaj covariance = last;
+    for (Step step : steps) {
+      double[] stds = LocalLaw.stds(covariance);
+      Arrays.setAll(step.stds, v -> Math.max(step.stds[v], stds[v]));
+      covariance = LocalLaw.propagate(covariance, step.law.closedLoop, step.law.addedCovariance);
+    }
+  }
+
   /**
    * The step that holds the plant at the equilibrium near a path's end, with t at its last move.
    */
-  private Step heldAfter(double[][] path, DMatrixRMaj covariance) {
+  private Step heldAfter(double[][] path, DMatrixRMaj covariance, OutcomeReach reach) {
     double[] end = path[problem.horizon - 1].clone();
     System.arraycopy(path[problem.horizon], 0, end, 0, n);
     StationaryDesign design =
@@ -122,7 +148,8 @@ public final class AffineSolver implements Solver {
             end,
             greatestDeviations(),
             "the end of the path",
-            "Add a final_cost that brings it to rest there, or lengthen the horizon"));
+            "Add a final_cost that brings it to rest there, or lengthen the horizon"),
+        reach.forEver(design.law));
   }
 
   /** A fleet would go safe at the start of the second cycle, unless the path returns. */
@@ -154,6 +181,7 @@ public final class AffineSolver implements Solver {
       deviations[k] = maxDeviation(steps.get(k / n), k % n);
     List<String> notes = notesOnStates(points, stds);
     notes.addAll(notesOnDraws(steps));
+    notes.addAll(notesOnOutcomes(steps));
     return new Solution(
         new GaussianLaw(
             problem.actions,
@@ -178,6 +206,7 @@ public final class AffineSolver implements Solver {
     // However wide the spread becomes, a state that is a whole range away is far.
     double spread = STDS_FROM_PATH * step.stds[variable];
     double usual = Math.max(RANGE_FROM_PATH * range, spread < range ? spread : range);
+    usual = Math.min(range, usual + step.reach[variable]);
     Double stated = family.maxDeviation().get(problem.axis(variable).name());
     double most = stated == null ? step.offsets[variable] + usual : stated;
     return (float) Math.max(Float.MIN_NORMAL, Math.min(most, Float.MAX_VALUE));
@@ -211,6 +240,19 @@ public final class AffineSolver implements Solver {
         notes.add(
             "Draws of %s have a std of up to %s, so many are clamped, which the path does not allow for. Simulate it, and narrow ideal.action."
                 .formatted(problem.actions.variables().get(i), show(widest)));
+    }
+    return notes;
+  }
+
+  private List<String> notesOnOutcomes(List<Step> steps) {
+    List<String> notes = new ArrayList<>();
+    for (int v = 0; v < n; v++) {
+      int t = 0;
+      while (t < steps.size() && steps.get(t).reach[v] <= maxDeviation(steps.get(t), v)) t++;
+      if (t < steps.size())
+        notes.add(
+            "One outcome of plant.random can take %s further than %s from the path%s, and agents then take their safe action. Simulate it, and widen max_deviation or the ranges."
+                .formatted(problem.axis(v).name(), show(maxDeviation(steps.get(t), v)), atStep(t)));
     }
     return notes;
   }

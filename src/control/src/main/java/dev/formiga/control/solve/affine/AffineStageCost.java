@@ -7,17 +7,22 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.DensityCost;
+import dev.formiga.control.step.DifferentiableStep;
+import dev.formiga.control.step.StepEquations;
 import dev.formiga.control.step.StepNoise;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a step of a plant with no grid is charged. A clamped action has no density, so the law is
  * charged the divergence of its draw before that is clamped. A state variable is charged only if
- * the ideal has a normal for it, and without the infinite constant if it has no noise.
+ * the ideal has a normal for it, and without the infinite constant if it has no noise. Its entropy
+ * is that of its normal noise alone, as if the outcome of any random variables were known.
  */
 public final class AffineStageCost implements DensityCost {
   private final GridlessIdeals ideals;
@@ -31,7 +36,13 @@ public final class AffineStageCost implements DensityCost {
   private final double effort;
   private final ColumnExpression halfSquares;
   private final int[] charged;
+
+  /** The std of each variable's noise, or nothing if some std names a random variable. */
   private final List<Quantity> noises;
+
+  /** The step that averages over the outcomes in that case. */
+  private final @Nullable DifferentiableStep randomStep;
+
   private final double[] point;
   private final double[] mean;
 
@@ -59,8 +70,15 @@ public final class AffineStageCost implements DensityCost {
     int n = plant.states().dimension();
     halfSquares = new ColumnExpression(ideals.state().halfSquares(), n);
     charged = IntStream.range(0, n).filter(ideals.state()::concerns).toArray();
+    StepEquations equations = plant.stepEquations().orElseThrow();
+    boolean hasRandomStd =
+        equations.next().stream()
+            .flatMap(next -> next.std().names(plant.scope()).stream())
+            .anyMatch(equations.randomNames()::contains);
+    randomStep = hasRandomStd ? new DifferentiableStep(equations, varied, 0) : null;
     noises =
-        plant.stepEquations().orElseThrow().next().stream()
+        equations.next().stream()
+            .filter(next -> !hasRandomStd)
             .map(next -> Quantity.of(next.std(), plant).withVaried(varied))
             .toList();
     point = new double[plant.slots().size()];
@@ -124,6 +142,10 @@ public final class AffineStageCost implements DensityCost {
     double[] slots = new double[point.length];
     slots[slots.length - 1] = t + 1;
     Columns.affine(1, halfSquares.evaluate(next.state, slots, count), costs, costs, count);
+    if (randomStep != null) {
+      addWidths(randomStep, t, List.of(states, actions, next.constants), costs);
+      return;
+    }
     for (int v : charged) {
       double logWidth = ideals.state().logWidth(v, t + 1);
       double[] stds = noises.get(v).evaluate(t, states, actions, next.constants, count);
@@ -132,6 +154,18 @@ public final class AffineStageCost implements DensityCost {
         if (i == 0 || stds[i] != stds[i - 1]) term = logWidth - entropy(stds[i]);
         costs[i] += term;
       }
+    }
+  }
+
+  /** Adds the {@link #widths} at points whose entries are given as [part][variable][item]. */
+  private void addWidths(DifferentiableStep step, int t, List<double[][]> parts, double[] costs) {
+    double[][] columns = parts.stream().flatMap(Arrays::stream).toArray(double[][]::new);
+    double[] at = new double[columns.length + 1];
+    at[columns.length] = t;
+    for (int i = 0; i < costs.length; i++) {
+      for (int j = 0; j < columns.length; j++) at[j] = columns[j][i];
+      // Only the stds are read, so the rates are integrated in no substeps.
+      costs[i] += widths(ideals, t + 1, step.noise(at, 0));
     }
   }
 }

@@ -217,7 +217,7 @@ final class PathProblem {
         : new Constant(0);
   }
 
-  /** Reads every signal and every ideal's std at every step, which refuses one that is missing. */
+  /** Reads every signal, ideal's std and weight at every step, which refuses one that is wrong. */
   void requireEveryStep() {
     double[][] path = newPath();
     double[] next = new double[states.dimension()];
@@ -226,6 +226,7 @@ final class PathProblem {
       for (int v = 0; v < next.length; v++) ideals.state().std(v, t + 1);
       runningCost.at(path[t]);
       step.mean(path[t], 1, next);
+      step.requireFixedWeights(path[t]);
     }
     finalCost.at(path[horizon]);
   }

@@ -38,14 +38,9 @@ final class GridlessPlant implements Plant {
   static GridlessPlant of(EquationsPlant equations, Location at) {
     requireRanges(equations.states(), at.near("state"));
     requireRanges(equations.actions(), at.near("action"));
-    if (!equations.random().isEmpty())
-      throw at.near("random")
-          .error(
-              "the affine family takes only normal noise, and no random variables",
-              "Write each one's mean in its place, and give the variables that it moves a std for its spread, or design on a grid");
     if (equations.stepEquations().isEmpty())
       throw at.error(
-          "the affine family differentiates the equations, and some are Java code",
+          "the affine family differentiates the equations and the weights, and some are Java code",
           "Write them as expressions");
     return new GridlessPlant(equations);
   }
