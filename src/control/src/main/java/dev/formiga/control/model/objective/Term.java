@@ -32,7 +32,7 @@ public interface Term {
 
   /** Whether the solver can meet it within a family of laws. */
   default boolean supports(Family family) {
-    return !(family instanceof Family.Featured);
+    return true;
   }
 
   /** The output that it is about. Any other term is about the agents' states. */

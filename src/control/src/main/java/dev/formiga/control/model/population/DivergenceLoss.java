@@ -42,6 +42,22 @@ public final class DivergenceLoss implements MoveLoss {
     return weight * Vectors.divergence(measured, logTarget);
   }
 
+  /** F itself, with a negligible mass added to each share so that its slope stays finite. */
+  @Override
+  public double envelope(
+      double[] measured, double[] multipliers, double stiffness, double[] prices) {
+    double sum = 0;
+    for (int i = 0; i < prices.length; i++) {
+      double share = Math.max(0, measured[i]);
+      prices[i] = 0;
+      if (!Double.isFinite(logTarget[i])) continue;
+      double logRatio = Math.log(share + NEGLIGIBLE_MASS) - logTarget[i];
+      prices[i] = weight * (logRatio + share / (share + NEGLIGIBLE_MASS));
+      sum += weight * share * logRatio;
+    }
+    return sum;
+  }
+
   @Override
   public double conjugate(double[] prices) {
     return weight * impliedShares(prices, new double[prices.length]);

@@ -116,7 +116,7 @@ public final class IntervalLoss implements MoveLoss {
     return min.length;
   }
 
-  /** The most by which two agents can differ in what they add to a number. */
+  @Override
   public double range() {
     return range;
   }
@@ -144,6 +144,11 @@ public final class IntervalLoss implements MoveLoss {
   /** The largest tolerance of this limit. */
   public double tolerance() {
     return Arrays.stream(tolerance).max().orElse(0);
+  }
+
+  /** How far a number is above its max, or less than 0 by how far it is below its min. */
+  public double beyond(int i, double measured) {
+    return measured - Vectors.clamp(measured, min[i], max[i]);
   }
 
   private double distance(int i, double measured) {
@@ -187,6 +192,20 @@ public final class IntervalLoss implements MoveLoss {
   public double roundingLoss() {
     double error = range * Math.ulp(0.5f);
     return tolerance.length > 0 ? 0 : size() * weight / 2 * error * error;
+  }
+
+  /** The size of a share is that of its max, and no less than an even share. */
+  @Override
+  public double envelope(
+      double[] measured, double[] multipliers, double stiffness, double[] prices) {
+    double sum = 0;
+    for (int i = 0; i < prices.length; i++) {
+      double rho = stiffness / (range * range * Vectors.clamp(max[i], 1.0 / size(), 1));
+      double beyond = beyond(i, measured[i] + multipliers[i] / rho);
+      prices[i] = beyond / (1 / rho + 1 / weight);
+      sum += (prices[i] * beyond - multipliers[i] * multipliers[i] / rho) / 2;
+    }
+    return sum;
   }
 
   @Override

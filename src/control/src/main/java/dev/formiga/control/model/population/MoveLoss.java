@@ -54,6 +54,20 @@ public interface MoveLoss {
     return 0;
   }
 
+  /**
+   * A smooth stand-in for F(z), whose slope it writes into {@code prices}. It equals F(z) if the
+   * multipliers λ are a slope of F at z. Unless F is smooth already, it is the least over y of F(y)
+   * + λ·(z − y) + ρ/2·|z − y|².
+   *
+   * @param stiffness sets ρ: an agent pays about so many nats where z is off by its own size
+   */
+  double envelope(double[] measured, double[] multipliers, double stiffness, double[] prices);
+
+  /** The most by which two agents can differ in what they add to a number. */
+  default double range() {
+    return 1;
+  }
+
   /** F*(p). */
   double conjugate(double[] prices);
 

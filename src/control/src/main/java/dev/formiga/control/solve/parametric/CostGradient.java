@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.parametric;
 
+import dev.formiga.control.geometry.Metric;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.internal.numerics.Vectors;
 import java.util.Arrays;
@@ -36,6 +37,17 @@ final class CostGradient {
       for (int k = 0; k <= j; k++)
         metric[first + j][first + k] += Vectors.dot(scratch, columns[k], n);
     }
+  }
+
+  /** G + λ·G₀, in which a parameter that is held changes nothing. */
+  Metric dampedMetric(boolean[] held, double lambda, double[][] dampingMetric) {
+    double[][] damped = new double[held.length][];
+    for (int j = 0; j < held.length; j++) {
+      damped[j] = new double[j + 1];
+      for (int k = 0; k <= j; k++)
+        damped[j][k] = held[j] || held[k] ? 0 : metric[j][k] + lambda * dampingMetric[j][k];
+    }
+    return new Metric(damped);
   }
 
   void add(CostGradient other) {

@@ -6,6 +6,7 @@ import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.Projection;
 import dev.formiga.runtime.law.BaseMeasure;
 import dev.formiga.runtime.law.ExponentialLaw;
+import dev.formiga.runtime.law.FeatureSignals;
 import dev.formiga.runtime.law.Law;
 import java.util.Arrays;
 import java.util.List;
@@ -33,14 +34,9 @@ final class ExponentialPolicy implements ParametricPolicy {
   }
 
   @Override
-  public Law law(List<double[]> thetas, BaseMeasure base) {
+  public Law law(List<double[]> thetas, FeatureSignals signals, BaseMeasure base) {
     return new ExponentialLaw(
-        scenario.plant().states(),
-        scenario.plant().actions(),
-        features,
-        table.signals(),
-        thetas,
-        base);
+        scenario.plant().states(), scenario.plant().actions(), features, signals, thetas, base);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.formiga.control.solve.parametric;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Family;
-import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.finite.Coupling;
@@ -27,23 +26,11 @@ final class FeatureSolver implements Solver {
   private OptionalDouble freeCost = OptionalDouble.empty();
 
   FeatureSolver(FiniteMdp mdp, Family.Featured family, int maxPasses) {
-    Scenario scenario = mdp.scenario();
-
-    boolean gaussian = family instanceof Family.Gaussian;
     coupling = Coupling.of(mdp, Projection.FREE);
     this.maxPasses = maxPasses;
-    policy =
-        gaussian
-            ? new GaussianPolicy(mdp, family.features())
-            : new ExponentialPolicy(mdp, family.features());
+    policy = ParametricPolicy.of(mdp, family);
     tiltedIdeals = TiltedIdeal.Source.of(coupling);
-    safe = new SafeActions(mdp, tiltedIdeals);
-    if (gaussian && safe.leavesAnyOut()) {
-      throw scenario.unsupported(
-          "controller",
-          "the gaussian family where a state or an action is forbidden",
-          "A normal can draw any action: use the exponential family, or a cost in place of forbid");
-    }
+    safe = new SafeActions(mdp, tiltedIdeals::unsafeActions);
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.law.BaseMeasure;
+import dev.formiga.runtime.law.FeatureSignals;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.space.Axis;
@@ -104,7 +105,7 @@ final class GaussianPolicy implements ParametricPolicy {
   }
 
   @Override
-  public Law law(List<double[]> thetas, BaseMeasure base) {
+  public Law law(List<double[]> thetas, FeatureSignals signals, BaseMeasure base) {
     int rowLength = width - 1 + axes.size();
     List<double[]> blocks = new ArrayList<>();
     for (double[] theta : thetas) {
@@ -119,7 +120,7 @@ final class GaussianPolicy implements ParametricPolicy {
         scenario.plant().states(),
         scenario.plant().actions(),
         features,
-        table.signals(),
+        signals,
         IntStream.range(0, thetas.size()).toArray(),
         blocks);
   }

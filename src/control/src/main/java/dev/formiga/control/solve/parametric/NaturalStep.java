@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.parametric;
 
-import dev.formiga.control.geometry.Metric;
 import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 
@@ -53,18 +52,19 @@ final class NaturalStep {
     return theta;
   }
 
-  /** A parameter that presses against its least value is held there. */
-  private double[] propose(double[] theta, CostGradient derivatives, double lambda) {
+  /** Which parameters press against their least values, and so are held there. */
+  static boolean[] held(ParametricPolicy policy, double[] theta, CostGradient derivatives) {
     boolean[] held = new boolean[theta.length];
-    double[][] metric = new double[theta.length][];
-    for (int j = 0; j < theta.length; j++) {
+    for (int j = 0; j < theta.length; j++)
       held[j] = theta[j] <= policy.lowerBound(j) && derivatives.gradient[j] > 0;
-      metric[j] = new double[j + 1];
-      for (int k = 0; k <= j; k++)
-        metric[j][k] =
-            held[j] || held[k] ? 0 : derivatives.metric[j][k] + lambda * dampingMetric[j][k];
-    }
-    double[] next = new Metric(metric).solve(derivatives.gradient);
+    return held;
+  }
+
+  private double[] propose(double[] theta, CostGradient derivatives, double lambda) {
+    double[] next =
+        derivatives
+            .dampedMetric(held(policy, theta, derivatives), lambda, dampingMetric)
+            .solve(derivatives.gradient);
     Arrays.setAll(next, j -> Math.max(policy.lowerBound(j), theta[j] - next[j]));
     return next;
   }

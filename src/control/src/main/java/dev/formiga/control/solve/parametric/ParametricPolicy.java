@@ -1,12 +1,22 @@
 package dev.formiga.control.solve.parametric;
 
+import dev.formiga.control.model.Family;
+import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.law.BaseMeasure;
+import dev.formiga.runtime.law.FeatureSignals;
 import dev.formiga.runtime.law.Law;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /** Laws c_θ(u|x) over a finite plant's actions, whose few parameters serve all states. */
 interface ParametricPolicy {
+  /** The laws of a family. */
+  static ParametricPolicy of(FiniteMdp mdp, Family.Featured family) {
+    return family instanceof Family.Gaussian
+        ? new GaussianPolicy(mdp, family.features())
+        : new ExponentialPolicy(mdp, family.features());
+  }
+
   /** The values of its features. */
   FeatureTable table();
 
@@ -27,7 +37,12 @@ interface ParametricPolicy {
   Evaluator evaluator(int capacity);
 
   /** The law that agents run, from each step's θ. */
-  Law law(List<double[]> thetas, BaseMeasure base);
+  Law law(List<double[]> thetas, FeatureSignals signals, BaseMeasure base);
+
+  /** The same, for a law that has just the steps of the model. */
+  default Law law(List<double[]> thetas, BaseMeasure base) {
+    return law(thetas, table().signals(), base);
+  }
 
   /**
    * The factor on an action's term in the Fisher metric. The cost curves by 1 + excess there, where

@@ -139,7 +139,7 @@ final class BestResponse {
   }
 
   /** One step of policy iteration on a cycle. */
-  private void improveEndValues() {
+  void improveEndValues() {
     double[] end = values[stages];
     Vectors.combine(end, 1, equations().relativeValues(cycleResidual()), end);
     double mean = Vectors.expectation(model.initial, end);

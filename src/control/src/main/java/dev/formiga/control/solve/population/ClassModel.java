@@ -7,6 +7,7 @@ import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.population.PopulationLoss;
 import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.parametric.FeatureSteps;
 import dev.formiga.runtime.Schedule;
 import java.util.List;
 import java.util.Optional;
@@ -32,6 +33,9 @@ final class ClassModel {
 
   /** The least and the greatest own cost of each move. */
   final List<double[]> costRanges;
+
+  /** The laws of its family, if that has features. */
+  final Optional<FeatureSteps> features;
 
   private final Optional<ReachableStates> reachable;
   private final List<PopulationLoss> terms;
@@ -60,6 +64,10 @@ final class ClassModel {
     states = initial.length;
     costRanges = moves.stream().map(ClassMove::costRange).toList();
     Memory.requireMore(place(), bytesForOneStep() * moves.size(), "this objective");
+    features =
+        mdp.scenario().family() instanceof Family.Featured
+            ? Optional.of(new FeatureSteps(mdp, t -> moves.get(t).stateCost()))
+            : Optional.empty();
   }
 
   /** The solver keeps each step's law, its change and its stored form, and about 16 vectors. */

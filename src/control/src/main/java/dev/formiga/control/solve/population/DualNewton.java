@@ -255,12 +255,21 @@ final class DualNewton {
   }
 
   /**
-   * The gap that is allowed. Rewards may bring the cost near 0, which narrows the gap by up to a
-   * factor of 100.
+   * The gap that is allowed at some level of the cost. Rewards may bring the cost near 0, which
+   * narrows the gap by up to a factor of 100.
    */
+  double tolerance(double level) {
+    double size = size(level);
+    return relativeGap * Math.min(size, Math.max(Math.abs(level), size / 100)) + NEGLIGIBLE;
+  }
+
   private double tolerance() {
-    double size = bound - offset;
-    return relativeGap * Math.min(size, Math.max(Math.abs(bound), size / 100)) + NEGLIGIBLE;
+    return tolerance(bound);
+  }
+
+  /** By how much a cost exceeds the least that the agents' own costs can come to. */
+  double size(double level) {
+    return level - offset;
   }
 
   /** The factor by which the effort falls next. */

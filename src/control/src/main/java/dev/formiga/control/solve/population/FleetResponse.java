@@ -21,7 +21,7 @@ final class FleetResponse {
   private static final int PRICES_FOR_A_THREAD = 4096;
 
   final Span span;
-  final List<BestResponse> classes = new ArrayList<>();
+  final List<BestResponse> classes;
 
   /** The loss of each stage and term, as the terms state it. */
   final MoveLoss[][] statedLosses;
@@ -39,20 +39,45 @@ final class FleetResponse {
   record AgentCosts(double atPlannedEffort, double atOwnEffort) {}
 
   FleetResponse(List<ClassModel> models, List<PopulationLoss> terms, Span span) {
+    this(responses(models, span), lossesOf(terms, span), span);
+  }
+
+  private FleetResponse(List<BestResponse> classes, MoveLoss[][] statedLosses, Span span) {
     this.span = span;
+    this.classes = classes;
+    this.statedLosses = statedLosses;
+
+    ClassMove first = classes.get(0).flow.model.moves.get(0);
+    isMean = new boolean[statedLosses[0].length];
+    for (int k = 0; k < isMean.length; k++)
+      isMean[k] = first.statistics().get(k).gains(first.kernel()).isPresent();
+    absorbingTerm = IntStream.range(0, isMean.length).filter(this::absorbs).findFirst();
+  }
+
+  private static List<BestResponse> responses(List<ClassModel> models, Span span) {
+    List<BestResponse> responses = new ArrayList<>();
     for (int c = 0; c < models.size(); c++) {
       Optional<double[]> end =
           span.endValues().isEmpty() ? Optional.empty() : Optional.of(span.endValues().get(c));
-      classes.add(new BestResponse(models.get(c), span, end));
+      responses.add(new BestResponse(models.get(c), span, end));
     }
-    statedLosses =
+    return responses;
+  }
+
+  private static MoveLoss[][] lossesOf(List<PopulationLoss> terms, Span span) {
+    MoveLoss[][] losses =
         span.moves().stream().map(move -> lossesAt(terms, move)).toArray(MoveLoss[][]::new);
-    span.endLoss().ifPresent(loss -> statedLosses[span.stages() - 1][terms.size() - 1] = loss);
-    ClassMove first = models.get(0).moves.get(0);
-    isMean = new boolean[terms.size()];
-    for (int k = 0; k < isMean.length; k++)
-      isMean[k] = first.statistics().get(k).gains(first.kernel()).isPresent();
-    absorbingTerm = IntStream.range(0, terms.size()).filter(this::absorbs).findFirst();
+    span.endLoss().ifPresent(loss -> losses[span.stages() - 1][terms.size() - 1] = loss);
+    return losses;
+  }
+
+  /** The classes that have no features, if there are any. It shares their laws with this. */
+  Optional<FleetResponse> withoutFeatures() {
+    List<BestResponse> rest =
+        classes.stream().filter(each -> each.flow.model.features.isEmpty()).toList();
+    return rest.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new FleetResponse(rest, statedLosses, span));
   }
 
   /** The move that a schedule holds comes after the horizon's, and has the last one's losses. */

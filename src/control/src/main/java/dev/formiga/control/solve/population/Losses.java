@@ -69,6 +69,14 @@ final class Losses {
     return each((loss, s, k) -> loss.conjugate(prices[s][k])).sum();
   }
 
+  /** See {@link MoveLoss#envelope}. */
+  double envelope(
+      double[][][] measured, double[][][] multipliers, double stiffness, double[][][] prices) {
+    return each((loss, s, k) ->
+            loss.envelope(measured[s][k], multipliers[s][k], stiffness, prices[s][k]))
+        .sum();
+  }
+
   double startingEffort(double[][][] measured) {
     return each((loss, s, k) -> loss.startingEffort(measured[s][k])).sum();
   }

@@ -106,7 +106,8 @@ final class MarginSearch {
         if (change != 0) needed.add(new Relaxation(k, change));
       }
     }
-    throw new UnmetLimitsException(conflict::move, conflict.isInLongRun(), needed);
+    throw new UnmetLimitsException(
+        conflict::move, conflict.isInLongRun(), conflict.isProved(), needed);
   }
 
   private Result settle(Supplier<PricedPlan> planner) {

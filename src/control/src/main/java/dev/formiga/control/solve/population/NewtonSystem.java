@@ -52,7 +52,6 @@ final class NewtonSystem {
   /** Sets up the system at the prices that gave the fleet's present law and these statistics. */
   void linearize(MoveLoss[][] losses, double[][][] prices, double[][][] measured, double damping) {
     double effort = fleet.leastEffort();
-    curvatures.forEach(ClassCurvature::linearize);
     Parallel.ranges(
         rows.length,
         fleet.stagesForOneThread(),
@@ -62,6 +61,12 @@ final class NewtonSystem {
               losses[s][k].linearize(prices[s][k], measured[s][k], effort, damping, rows[s][k]);
           }
         });
+    linearizeClasses(measured);
+  }
+
+  /** Sets up the classes' curvatures and the preconditioners, once the rows are filled. */
+  void linearizeClasses(double[][][] measured) {
+    curvatures.forEach(ClassCurvature::linearize);
     fleet.absorbingTerm().ifPresent(term -> weighStates(term, measured));
     preconditioners.clear();
     for (int k = 0; k < rows[0].length; k++) {
@@ -124,7 +129,7 @@ final class NewtonSystem {
   void solve(double shrink, int maxProducts, double[][][] step) {
     Prices.clear(step);
     Prices.copy(gradient, residual);
-    precondition(direction);
+    precondition(residual, direction);
     double norm = Prices.dot(residual, direction);
     double enough = shrink * norm;
     for (int i = 0; i < maxProducts && norm > enough; i++) {
@@ -133,15 +138,16 @@ final class NewtonSystem {
       if (!(length > 0 && Double.isFinite(length))) return;
       Prices.combine(step, length, direction, step);
       Prices.combine(residual, -length, product, residual);
-      precondition(product);
+      precondition(residual, product);
       double next = Prices.dot(residual, product);
       Prices.combine(product, next / norm, direction, direction);
       norm = next;
     }
   }
 
-  private void precondition(double[][][] out) {
-    for (Preconditioner preconditioner : preconditioners) preconditioner.solve(residual, out);
+  /** Multiplies by an approximate inverse of the matrix. */
+  void precondition(double[][][] vector, double[][][] out) {
+    for (Preconditioner preconditioner : preconditioners) preconditioner.solve(vector, out);
   }
 
   /** Multiplies the direction by the matrix, less the rows of the prices that stay as they are. */

@@ -13,7 +13,7 @@ import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.law.TableLaw;
+import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.Tilt;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -52,7 +52,7 @@ final class PlanSummary {
 
   /** Stores each class's law, and gives it the whole fleet's figures. */
   List<Solution> solutions() {
-    List<TableLaw> laws = plan.store();
+    List<Law> laws = plan.store();
     double cost = plan.cost();
     figures.put("bound", Math.min(plan.bound(), cost));
     figures.put("iterations", plan.iterations());
@@ -62,7 +62,16 @@ final class PlanSummary {
     for (int k = 0; k < problem.terms().size(); k++) addTerm(objective.orElseThrow(), k);
     if (Steering.hasReference(problem.scenario()) && Steering.steered(problem.scenario()).isEmpty())
       notes.add(
-          "The fleet follows its plan with no feedback, which would take the law out of its mixture. Simulate with vary to see how far it may drift.");
+          "The fleet follows its plan with no feedback, which would "
+              + (problem.hasFeatures()
+                  ? "add a table by state to a law with features"
+                  : "take the law out of its mixture")
+              + ". Simulate with vary to see how far it may drift.");
+    if (!plan.isSettled())
+      notes.add(
+          "The search for the weights was still gaining after "
+              + MultiplierSearch.MAX_STEPS
+              + " steps. The law keeps the limits, but other weights may cost less. Use fewer features, or raise effort.");
     addTotals();
     Optional<FeedbackBand> band = FeedbackBands.of(problem, result);
     band.ifPresent(limits -> limits.addTo(series));

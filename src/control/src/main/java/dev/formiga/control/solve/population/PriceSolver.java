@@ -31,6 +31,7 @@ final class PriceSolver {
   /** For each class, the statistic that gives each of its states a number of its own. */
   private final List<IntFunction<Statistic>> sharesOfStates = new ArrayList<>();
 
+  private final WeightSolver weightSolver = new WeightSolver();
   private final Schedule schedule;
   private final Location location;
 
@@ -123,6 +124,9 @@ final class PriceSolver {
     DualNewton newton = new DualNewton(fleet, gap);
     newton.run(
         earlier.isEmpty() ? Optional.empty() : Optional.of(start), location.place(), progress);
+    if (models.stream().anyMatch(model -> model.features.isPresent()))
+      return weightSolver.solve(fleet, newton, progress);
+
     SpanPlan plan = new SpanPlan(fleet, newton);
     if (!schedule.isEndless() || plan.meetsGapWhenRounded(newton)) return plan;
     if (newton.runGradually(progress)) {

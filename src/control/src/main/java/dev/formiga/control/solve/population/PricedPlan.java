@@ -4,8 +4,10 @@ import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.solve.finite.TableBuilder;
+import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.TableLaw;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -63,7 +65,7 @@ final class PricedPlan {
     return last.bound;
   }
 
-  /** The Newton steps that led to it. */
+  /** The steps of the searches that led to it. */
   int iterations() {
     return spans.stream().mapToInt(span -> span.iterations).sum();
   }
@@ -129,19 +131,36 @@ final class PricedPlan {
   }
 
   /**
-   * Builds each class's table, on all of its plant's states. The plan is rounded as the tables are,
+   * Builds each class's law, on all of its plant's states. The plan is rounded as the tables are,
    * so that its figures are from then on those of the laws as stored.
    */
-  List<TableLaw> store() {
-    List<TableLaw> tables = new ArrayList<>();
+  List<Law> store() {
+    List<Law> laws = new ArrayList<>();
     for (int c = 0; c < last.fleet.classes.size(); c++) {
       TableBuilder builder = last.newTable(c, steps());
       if (leadIn() > 0) spans.get(0).store(c, builder, 0);
       last.store(c, builder, leadIn());
-      tables.add(builder.build());
-      last.round(c, tables.get(c), leadIn());
+      TableLaw table = builder.build();
+      last.round(c, table, leadIn());
+      laws.add(lawOfWeights(last.fleet.classes.get(c).flow.model).orElse(table));
     }
     last.measureFromSameStart();
-    return tables;
+    return laws;
+  }
+
+  /** A class's law as a formula, if its family has features. */
+  private Optional<Law> lawOfWeights(ClassModel model) {
+    return model.features.map(
+        features ->
+            features.law(
+                spans.stream().flatMap(span -> span.fleet.span.moves().stream()).toList(),
+                spans.stream()
+                    .flatMap(span -> Arrays.stream(span.weights.thetas().get(model)))
+                    .toList()));
+  }
+
+  /** Whether every search of the weights ended by itself, before its bound on the steps. */
+  boolean isSettled() {
+    return spans.stream().allMatch(span -> span.weights.isSettled());
   }
 }

@@ -15,6 +15,12 @@ final class Prices {
         .toArray(double[][][]::new);
   }
 
+  static double[][][] copyOf(double[][][] values) {
+    return Arrays.stream(values)
+        .map(stage -> Arrays.stream(stage).map(double[]::clone).toArray(double[][]::new))
+        .toArray(double[][][]::new);
+  }
+
   static void clear(double[][][] values) {
     for (double[][] stage : values) {
       for (double[] term : stage) Arrays.fill(term, 0);

@@ -4,6 +4,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.solve.finite.LawSink;
 import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.law.TableLaw;
+import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
 /** The best laws over one span, with their prices and statistics, as [stage][term][number]. */
@@ -13,17 +14,36 @@ final class SpanPlan {
   final double[][][] measured;
   final double bound;
   final int iterations;
+  final Weights weights;
   private final Losses losses;
 
   /** The mean of the agents' own costs, without their effort. */
   private double ownCost;
 
+  /**
+   * What a search has found for the classes that have features.
+   *
+   * @param thetas each such class's weights, as [stage][weight]
+   * @param responded the prices to which the other classes respond
+   * @param steps the steps that the search took
+   * @param isSettled whether it ended by itself, before its bound on those
+   */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  record Weights(
+      Map<ClassModel, double[][]> thetas, double[][][] responded, int steps, boolean isSettled) {}
+
   /** Takes over the laws that a run has left in the fleet. */
   SpanPlan(FleetResponse fleet, DualNewton run) {
+    this(fleet, run, run.prices(), new Weights(Map.of(), run.prices(), 0, true));
+  }
+
+  /** Takes over the laws that a search of the weights has left in the fleet, after such a run. */
+  SpanPlan(FleetResponse fleet, DualNewton run, double[][][] prices, Weights weights) {
     this.fleet = fleet;
-    prices = run.prices();
+    this.prices = prices;
+    this.weights = weights;
     bound = run.bound();
-    iterations = run.steps();
+    iterations = run.steps() + weights.steps;
     losses = run.losses();
     measured = Prices.zeros(losses.table);
     measure();
@@ -77,7 +97,7 @@ final class SpanPlan {
     double[][] law = new double[model.actions][states];
     double[] value = new double[states];
     for (int s = stages() - 1; s >= 0; s--) {
-      recursion.backup(model.wholeMove(s), prices[s], value, value, LawSink.into(law));
+      recursion.backup(model.wholeMove(s), weights.responded[s], value, value, LawSink.into(law));
       table.add(firstStep + s, law);
     }
   }

@@ -18,12 +18,19 @@ final class UnmetLimitsException extends RuntimeException {
 
   private final transient IntSupplier move;
   private final boolean isInLongRun;
+  private final boolean isProved;
   private final transient List<Relaxation> relaxations;
 
   UnmetLimitsException(IntSupplier move, boolean isInLongRun, List<Relaxation> relaxations) {
+    this(move, isInLongRun, true, relaxations);
+  }
+
+  UnmetLimitsException(
+      IntSupplier move, boolean isInLongRun, boolean isProved, List<Relaxation> relaxations) {
     super("the limits cannot all hold");
     this.move = move;
     this.isInLongRun = isInLongRun;
+    this.isProved = isProved;
     this.relaxations = relaxations;
   }
 
@@ -35,6 +42,11 @@ final class UnmetLimitsException extends RuntimeException {
   /** Whether that move is one of a cycle that repeats for ever, whatever the fleet starts from. */
   boolean isInLongRun() {
     return isInLongRun;
+  }
+
+  /** Whether no law at all meets the limits. Otherwise a search has found no weights that do. */
+  boolean isProved() {
+    return isProved;
   }
 
   /** The least changes, in proportion to each limit's size, with which all of them can be met. */

@@ -175,9 +175,6 @@ class PopulationSolverTest {
     assertRefused(
         LAMP + "ideal: {state: {cost: prev_state}}\nobjective: {type: density}", "the step before");
     assertRefused(LAMP.replace("4", "infinite") + tracking("t/9"), "the horizon is infinite");
-    assertRefused(
-        LAMP + tracking("0.5") + "controller: {family: exponential, features: [action]}",
-        "this family with a track objective");
     assertRefused(LAMP + tracking("1/(t - 2)"), "at t=2");
   }
 }

@@ -1,0 +1,109 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.solve.finite.LawSink;
+import dev.formiga.control.solve.parametric.FeatureSteps;
+import java.util.Arrays;
+
+/**
+ * A class whose law has features, over one span. It sets the class's law from the weights θ, given
+ * as [stage][weight], and finds what that law costs an agent who also pays the prices.
+ */
+final class FeaturedResponse {
+  final BestResponse response;
+
+  private final ClassFlow flow;
+  private final FeatureSteps steps;
+  private final Span span;
+  private final double[][] logTilted;
+
+  /** A recursion whose projection only copies ln c̃. */
+  private final ClassMove.Recursion recursion;
+
+  private final double[] unusedValues;
+  private final FeatureSteps.Slope[] slopes;
+
+  FeaturedResponse(BestResponse response, FeatureSteps steps, Span span) {
+    this.response = response;
+    this.steps = steps;
+    this.span = span;
+    flow = response.flow;
+    ClassModel model = flow.model;
+    logTilted = new double[model.actions][model.states];
+    ClassProblem copying =
+        new ClassProblem(
+            model.problem.mdp(), LawSink.into(logTilted)::accept, model.problem.agents());
+    recursion = new ClassMove.Recursion(copying, model.states, model.effort);
+    unusedValues = new double[model.states];
+    slopes = new FeatureSteps.Slope[span.stages()];
+  }
+
+  /** ln c̃ at a stage, from the present values after it. */
+  private double[][] tilt(int stage, double[][][] prices) {
+    recursion.backup(
+        flow.moves.get(stage),
+        prices[stage],
+        response.values[stage + 1],
+        unusedValues,
+        LawSink.NONE);
+    return logTilted;
+  }
+
+  /** The weights of a law that tries every action. */
+  double[][] spreadOut() {
+    return span.moves().stream().map(move -> steps.spreadOut()).toArray(double[][]::new);
+  }
+
+  /** Fits each stage to the free law at these prices, where the stages before it take the class. */
+  double[][] fitToFreeLaw(double[][][] prices) {
+    response.raiseEffortTo(0);
+    response.plan(prices);
+    double[] marginal =
+        span.isCycle() ? response.equations().stationaryDistribution() : flow.model.initial.clone();
+    double[][] thetas = new double[span.stages()][];
+    for (int s = 0; s < thetas.length; s++) {
+      int t = span.moves().get(s);
+      thetas[s] =
+          steps.fit(t, s > 0 ? thetas[s - 1] : steps.spreadOut(), marginal, tilt(s, prices));
+      steps.writeLaw(t, thetas[s], flow.law[s]);
+      flow.advance(s, marginal, marginal);
+    }
+    return thetas;
+  }
+
+  /** Makes the law that of some weights, which it first moves within their bounds. */
+  void setLaw(double[][] thetas) {
+    for (int s = 0; s < thetas.length; s++) {
+      steps.clamp(thetas[s]);
+      steps.writeLaw(span.moves().get(s), thetas[s], flow.law[s]);
+    }
+    response.lawChanged();
+  }
+
+  /**
+   * For the law that was last set and measured, returns the class's part of the mean cost with the
+   * prices paid, and writes its gradient. The class's values become that law's.
+   */
+  double differentiate(double[][] thetas, double[][][] prices, double[][] gradient) {
+    if (span.isCycle()) {
+      for (int s = thetas.length - 1; s >= 0; s--)
+        steps.evaluate(span.moves().get(s), thetas[s], tilt(s, prices), response.values[s]);
+      response.improveEndValues();
+    }
+    double[] masses = new double[flow.model.states];
+    for (int s = thetas.length - 1; s >= 0; s--) {
+      double[] marginal = flow.marginals[s];
+      Arrays.setAll(masses, x -> flow.model.share * Math.max(0, marginal[x]));
+      slopes[s] =
+          steps.differentiate(
+              span.moves().get(s), thetas[s], masses, tilt(s, prices), response.values[s]);
+      gradient[s] = slopes[s].gradient();
+    }
+    return flow.model.share * Vectors.expectation(flow.model.initial, response.values[0]);
+  }
+
+  /** Multiplies by the inverse of the Fisher metric where it last differentiated. */
+  void precondition(double[][] vector, double[][] out) {
+    Arrays.setAll(out, s -> slopes[s].natural().apply(vector[s]));
+  }
+}

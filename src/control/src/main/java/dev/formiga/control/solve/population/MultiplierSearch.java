@@ -1,0 +1,169 @@
+package dev.formiga.control.solve.population;
+
+import dev.formiga.control.compute.Progress;
+
+/**
+ * The method of multipliers, from one start. Each round lowers the {@link AugmentedLagrangian}, and
+ * then takes its prices as the next multipliers. The stiffness grows when a round does too little
+ * for the gap or for the limits.
+ */
+final class MultiplierSearch {
+  static final int MAX_STEPS = 6000;
+
+  private static final int MAX_ROUND_STEPS = 200;
+
+  /** A round's gain is judged over so many steps. */
+  private static final int WINDOW = 10;
+
+  /** A round ends when those steps gain less than this share of the gap. */
+  private static final double ROUND_GAIN = 0.01;
+
+  /** The last round ends when they gain less than this share of the gap that is allowed. */
+  private static final double LAST_GAIN = 0.02;
+
+  private static final double GROWTH = 4;
+
+  /** The share of the gap, or of the excess over the limits, that a round may leave. */
+  private static final double PROGRESS = 0.5;
+
+  /** The limits are given up after so many rounds in which the penalty dominates to no avail. */
+  private static final int MAX_STALLS = 3;
+
+  private static final double STALLED = 0.95;
+
+  /** The penalty dominates once the gap is so many times the size of the cost. */
+  private static final double DOMINANT = 30;
+
+  private final AugmentedLagrangian function;
+  private final DualNewton free;
+  private final Progress progress;
+  private int steps;
+
+  /**
+   * A point of the search, from which it can go on.
+   *
+   * @param cost see {@link AugmentedLagrangian#chargedCost}
+   * @param excess by how many tolerances it breaks a limit
+   * @param isSettled whether the search ended there by itself, before its bound on the steps
+   */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  record Candidate(
+      double[][][] point,
+      double[][][] multipliers,
+      double stiffness,
+      double cost,
+      double excess,
+      boolean isSettled) {
+
+    /** A point that has not been evaluated. */
+    static Candidate start(double[][][] point, double[][][] multipliers, double stiffness) {
+      return new Candidate(
+          point, multipliers, stiffness, Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY, false);
+    }
+
+    boolean keepsLimits() {
+      return excess <= 1;
+    }
+
+    /** Keeping the limits comes first, and then the cost. */
+    boolean isBetterThan(Candidate other) {
+      return keepsLimits() && other.keepsLimits() ? cost < other.cost : excess < other.excess;
+    }
+
+    private Candidate settled() {
+      return new Candidate(point, multipliers, stiffness, cost, excess, true);
+    }
+  }
+
+  /** Takes the finished design of the free laws, whose bound and tolerance it uses. */
+  MultiplierSearch(AugmentedLagrangian function, DualNewton free, Progress progress) {
+    this.function = function;
+    this.free = free;
+    this.progress = progress;
+  }
+
+  /** The steps of all runs so far. */
+  int steps() {
+    return steps;
+  }
+
+  /**
+   * Returns the best point that it has met.
+   *
+   * @param accuracy the gap at which it may stop, as a multiple of the gap allowed to a free design
+   */
+  Candidate run(Candidate start, double accuracy) {
+    QuasiNewton descent = moveTo(start);
+    Candidate best = candidate(descent);
+    double lastGap = Double.POSITIVE_INFINITY;
+    double lastExcess = Double.POSITIVE_INFINITY;
+    int stalls = 0;
+    for (int end = steps + MAX_STEPS; steps < end; ) {
+      boolean isLeast = descend(descent, accuracy);
+      Candidate latest = candidate(descent);
+      if (latest.isBetterThan(best)) best = latest;
+      double gap = function.gap();
+      boolean isClosed = gap <= accuracy * tolerance(descent);
+      if (latest.keepsLimits() && ((isLeast && isClosed) || isNearBound(latest)))
+        return best.settled();
+
+      boolean dominates = gap > DOMINANT * Math.max(free.size(function.ownCost()), start.stiffness);
+      stalls = dominates && latest.excess > Math.max(1, STALLED * lastExcess) ? stalls + 1 : 0;
+      if (stalls == MAX_STALLS) return best.settled();
+
+      Prices.copy(function.prices, function.multipliers);
+      if (isLeast
+          && ((!isClosed && gap > PROGRESS * lastGap)
+              || latest.excess > Math.max(1, PROGRESS * lastExcess))) {
+        function.stiffness *= GROWTH;
+        descent.forget();
+      }
+      lastGap = gap;
+      lastExcess = latest.excess;
+      descent.evaluateAgain();
+    }
+    return best;
+  }
+
+  /** Evaluates the function at a point, which leaves that point's laws in the fleet. */
+  QuasiNewton moveTo(Candidate candidate) {
+    Prices.copy(candidate.multipliers, function.multipliers);
+    function.stiffness = candidate.stiffness;
+    return new QuasiNewton(function, candidate.point);
+  }
+
+  /** Whether no other weights could gain much, since no law at all could. */
+  boolean isNearBound(Candidate candidate) {
+    return candidate.keepsLimits() && candidate.cost - free.bound() <= free.tolerance(free.bound());
+  }
+
+  /** One round. Returns false if it was cut short while its steps still gained. */
+  private boolean descend(QuasiNewton descent, double accuracy) {
+    double[] values = new double[MAX_ROUND_STEPS];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = descent.value();
+      steps++;
+      if (!descent.step()) return true;
+      if (i < WINDOW) continue;
+      double gain = values[i - WINDOW] - descent.value();
+      double enough = LAST_GAIN * accuracy * tolerance(descent);
+      progress.iterated(steps, gain, enough);
+      if (gain <= Math.max(enough, ROUND_GAIN * function.gap())) return true;
+    }
+    return false;
+  }
+
+  private double tolerance(QuasiNewton descent) {
+    return free.tolerance(Math.max(free.bound(), descent.value()));
+  }
+
+  private Candidate candidate(QuasiNewton descent) {
+    return new Candidate(
+        descent.point(),
+        Prices.copyOf(function.multipliers),
+        function.stiffness,
+        function.chargedCost(),
+        function.losses.excess(function.measured),
+        false);
+  }
+}
