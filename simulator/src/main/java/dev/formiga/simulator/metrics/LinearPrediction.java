@@ -23,7 +23,7 @@ final class LinearPrediction {
     int n = context.plant.states.dimension();
     MultivariateNormal state = ideals.initial();
     double[][] deviations = new double[snapshots.snapshotSteps.length][n];
-    LinearStageCost stageCost = new LinearStageCost(context.scenario, law);
+    LinearStageCost stageCost = new LinearStageCost(context.plant.scenario, law);
     double cost = 0;
     for (int t = 0; ; t++) {
       int snapshot = Arrays.binarySearch(snapshots.snapshotSteps, t);
@@ -45,9 +45,12 @@ final class LinearPrediction {
               state.mean().concatRows(action.mean()),
               through(SimpleMatrix.identity(n).concatRows(gain), state.covariance())
                   .plus(new SimpleMatrix(n, n).combine(n, n, lawCovariance.divide(agents))));
-      state = step.advance(plant, state, agents);
+      int tick = context.timeline.tick(t);
+      state = step.advance(plant.at(tick), state, agents);
       if (context.timeline.countsTowardCost(t))
-        cost += stageCost.expected(action, lawCovariance, state) + stageCost.expectedCost(t, pair);
+        cost +=
+            stageCost.expected(tick, action, lawCovariance, state)
+                + stageCost.expectedCost(tick, pair);
       if (context.timeline.paysFinalCost(t)) cost += stageCost.expectedFinalCost(t + 1, state);
     }
     prediction.deviations = deviations;

@@ -188,12 +188,17 @@ public final class SnapshotHistograms {
   }
 
   private double @Nullable [][] target(Axis axis, int v) {
-    NormalIdeal ideal =
-        context.scenario.ideals() instanceof Ideals.Normal linear ? linear.state() : null;
-    if (ideal == null || Double.isInfinite(ideal.std(v))) return null;
-    double[][] target = new double[count][];
-    Arrays.fill(target, normal(axis, ideal.mean().get(v), ideal.std(v)));
-    return target;
+    if (!(context.scenario.ideals() instanceof Ideals.Normal linear)) return null;
+    double[][] target = new double[count][axis.size()];
+    boolean exists = false;
+    for (int k = 0; k < count; k++) {
+      int step = Math.max(1, snapshots.snapshotSteps[k]);
+      NormalIdeal ideal = linear.stateAt(context.timeline.arrivalTick(step));
+      if (ideal == null || Double.isInfinite(ideal.std(v))) continue;
+      target[k] = normal(axis, ideal.mean().get(v), ideal.std(v));
+      exists = true;
+    }
+    return exists ? target : null;
   }
 
   /**

@@ -257,7 +257,7 @@ public final class ActionBlock implements AppliedActions {
     if (!plant.isFinite())
       return workspace
           .densityCost()
-          .effort(PlantBlock.column(actions, agent, workspace.action), logProbability);
+          .effort(step.tick, PlantBlock.column(actions, agent, workspace.action), logProbability);
     int x = plants.indices[item];
     return x < 0
         ? Double.POSITIVE_INFINITY

@@ -107,7 +107,7 @@ public final class Workspace {
     return context.plant.model.isGridless()
         ? new AffineStageCost(
             context.plant.scenario, context.plant.varied, context.controller.fitted)
-        : new LinearStageCost(context.scenario, context.controller.fitted.law());
+        : new LinearStageCost(context.plant.scenario, context.controller.fitted.law());
   }
 
   DensityCost densityCost() {

@@ -1,5 +1,6 @@
 package dev.formiga.control.model;
 
+import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.density.NormalIdeal;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +31,30 @@ public sealed interface Ideals {
   /**
    * For a linear plant.
    *
-   * @param state S; null if there is none, or if it is the plant itself
-   * @param action C; null if there is none
+   * @param state S at each step from 1 on; null if there is none, or if it is the plant itself
+   * @param action C at each step; null if there is none
    */
+  @SuppressWarnings("exports") // Only Formiga's own modules read the normals.
   record Normal(
-      @Nullable NormalIdeal state, @Nullable NormalIdeal action, MultivariateNormal initial)
-      implements Ideals {}
+      @Nullable PerStep<NormalIdeal> state,
+      @Nullable PerStep<NormalIdeal> action,
+      MultivariateNormal initial)
+      implements Ideals {
+    /** The ideal for the state at a step from 1 on, or null if there is none. */
+    public @Nullable NormalIdeal stateAt(int t) {
+      return state == null ? null : state.at(t);
+    }
+
+    /** The ideal for the action at a step, or null if there is none. */
+    public @Nullable NormalIdeal actionAt(int t) {
+      return action == null ? null : action.at(t);
+    }
+
+    /** Whether either ideal may differ from step to step. */
+    public boolean changesWithTime() {
+      return (state != null && state.varies()) || (action != null && action.varies());
+    }
+  }
 
   /** These ideals for a plant with other values for its constants. Only the first state changes. */
   default Ideals withConstantsOf(Plant plant) {

@@ -6,6 +6,7 @@ import dev.formiga.control.expr.Signal;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Lists;
+import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
@@ -21,6 +22,7 @@ import dev.formiga.control.model.density.NormalIdeal;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.output.Quantity;
+import dev.formiga.control.scenario.StatedNormal.Spread;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.Swarm;
@@ -194,20 +196,29 @@ public final class ScenarioBuilder {
 
   /** Sets where a linear plant's next state should be. */
   public ScenarioBuilder idealState(double[] mean, double[][] covariance) {
-    return linearState(
-        at -> NormalIdeal.ofCovariance(mean, covariance, parts.plant.states().dimension(), at));
+    return linearState(StatedNormal.of(mean, covariance, Spread.COVARIANCE));
+  }
+
+  /** Sets where a linear plant's next state should be, by expressions in t and the signals. */
+  public ScenarioBuilder idealState(String[] mean, String[][] covariance) {
+    return linearState(StatedNormal.of(mean, covariance, Spread.COVARIANCE));
   }
 
   /** Sets where a linear plant's next state should be, by a weight that may be singular. */
   public ScenarioBuilder idealStatePrecision(double[] mean, double[][] precision) {
-    return linearState(
-        at -> NormalIdeal.ofPrecision(mean, precision, parts.plant.states().dimension(), at));
+    return linearState(StatedNormal.of(mean, precision, Spread.PRECISION));
   }
 
-  private ScenarioBuilder linearState(Function<Location, NormalIdeal> ideal) {
+  /** Sets that weight and the mean by expressions in t and the signals. */
+  public ScenarioBuilder idealStatePrecision(String[] mean, String[][] precision) {
+    return linearState(StatedNormal.of(mean, precision, Spread.PRECISION));
+  }
+
+  private ScenarioBuilder linearState(StatedNormal ideal) {
     Location at = stated.near("ideal").near("state");
     Ideals.Normal linear = linear(at);
-    parts.ideals = new Ideals.Normal(ideal.apply(at), linear.action(), linear.initial());
+    PerStep<NormalIdeal> state = ideal.bind(at, parts.plant.states(), parts.plant.scope());
+    parts.ideals = new Ideals.Normal(state, linear.action(), linear.initial());
     parts.hasIdealState = true;
     return this;
   }
@@ -230,20 +241,29 @@ public final class ScenarioBuilder {
 
   /** Sets how a linear plant's agents would rather act. */
   public ScenarioBuilder idealAction(double[] mean, double[][] covariance) {
-    return linearAction(
-        at -> NormalIdeal.ofCovariance(mean, covariance, parts.plant.actions().dimension(), at));
+    return linearAction(StatedNormal.of(mean, covariance, Spread.COVARIANCE));
+  }
+
+  /** Sets how a linear plant's agents would rather act, by expressions in t and the signals. */
+  public ScenarioBuilder idealAction(String[] mean, String[][] covariance) {
+    return linearAction(StatedNormal.of(mean, covariance, Spread.COVARIANCE));
   }
 
   /** Sets how a linear plant's agents would rather act, by a weight that may be singular. */
   public ScenarioBuilder idealActionPrecision(double[] mean, double[][] precision) {
-    return linearAction(
-        at -> NormalIdeal.ofPrecision(mean, precision, parts.plant.actions().dimension(), at));
+    return linearAction(StatedNormal.of(mean, precision, Spread.PRECISION));
   }
 
-  private ScenarioBuilder linearAction(Function<Location, NormalIdeal> ideal) {
+  /** Sets that weight and the mean by expressions in t and the signals. */
+  public ScenarioBuilder idealActionPrecision(String[] mean, String[][] precision) {
+    return linearAction(StatedNormal.of(mean, precision, Spread.PRECISION));
+  }
+
+  private ScenarioBuilder linearAction(StatedNormal ideal) {
     Location at = stated.near("ideal").near("action");
     Ideals.Normal linear = linear(at);
-    parts.ideals = new Ideals.Normal(linear.state(), ideal.apply(at), linear.initial());
+    PerStep<NormalIdeal> action = ideal.bind(at, parts.plant.actions(), parts.plant.scope());
+    parts.ideals = new Ideals.Normal(linear.state(), action, linear.initial());
     return this;
   }
 

@@ -10,8 +10,8 @@ public interface DensityCost {
   /** The part of ln(c/C) that needs the law, for an action drawn at the state that was seen. */
   double logProbability(int step, double[] seen, double[] action);
 
-  /** w·ln(c/C) for an action, given its {@link #logProbability}. */
-  double effort(double[] action, double logProbability);
+  /** w·ln(c/C) for an action at step t, given its {@link #logProbability}. */
+  double effort(int t, double[] action, double logProbability);
 
   /**
    * Adds ln(s/S) to each item's cost, for moves from step t. The states and the actions are laid

@@ -10,6 +10,7 @@ import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a scenario wants the state to be at each step of a run. Threads may share one. */
@@ -17,7 +18,7 @@ public final class TargetTrajectory {
   private final Space states;
   private final Schedule schedule;
   private final @Nullable Distribution distribution;
-  private final @Nullable NormalIdeal normal;
+  private final @Nullable PerStep<NormalIdeal> normal;
   private final @Nullable PerStep<StepTarget> targets;
 
   /**
@@ -38,7 +39,7 @@ public final class TargetTrajectory {
             : null;
     Distribution ideal =
         stated != null ? stated : scenario.objective().flatMap(Objective::target).orElse(null);
-    NormalIdeal linearIdeal =
+    PerStep<NormalIdeal> linearIdeal =
         scenario.ideals() instanceof Ideals.Normal linear ? linear.state() : null;
     states = space;
     schedule = scenario.schedule();
@@ -54,8 +55,8 @@ public final class TargetTrajectory {
           linearIdeal == null
               ? null
               : new PerStep<>(
-                  false,
-                  t -> new StepTarget(new double[0], linearIdeal.mean().getDDRM().getData()));
+                  linearIdeal.varies(),
+                  t -> new StepTarget(new double[0], linearIdeal.at(t).mean().getDDRM().getData()));
     }
   }
 
@@ -66,7 +67,9 @@ public final class TargetTrajectory {
 
   /** Whether the ideal says anything of a variable. */
   public boolean concerns(int variable) {
-    if (normal != null) return normal.concerns(variable);
+    if (normal != null)
+      return IntStream.rangeClosed(1, normal.varies() ? schedule.steps() : 1)
+          .anyMatch(t -> normal.at(t).concerns(variable));
     if (distribution == null || states instanceof NamedSpace) return exists();
     return distribution.concerns(variable);
   }

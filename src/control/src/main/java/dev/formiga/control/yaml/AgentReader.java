@@ -1,6 +1,6 @@
 package dev.formiga.control.yaml;
 
-import dev.formiga.control.expr.Signal;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
@@ -9,10 +9,11 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.scenario.ScenarioBuilder;
 import dev.formiga.runtime.space.NamedSpace;
 import dev.formiga.runtime.space.Space;
-import java.util.List;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Reads the keys that describe one agent, apart from its plant, in a scenario or in a class. */
 final class AgentReader {
@@ -85,24 +86,8 @@ final class AgentReader {
     Optional<Node> initial = root.find("initial");
     if (written.isPresent()) builder.idealStateIsPlant();
     if (!(plant instanceof FinitePlant) && !plant.isGridless()) {
-      List<Signal> signals = plant.scope().signals();
-      state.ifPresent(
-          node ->
-              PlantReader.requireFixed(
-                  node,
-                  signals,
-                  "Remove ideal.state, and add (x1 - goal)^2/(2*variance) for each variable to both cost and final_cost"));
-      action.ifPresent(
-          node ->
-              PlantReader.requireFixed(
-                  node,
-                  signals,
-                  "Give ideal.action a mean of 0, and for a mean that moves add -mean*u1/variance, times the effort, to cost"));
-      state.ifPresent(
-          node -> ideal(node, plant.states(), builder::idealState, builder::idealStatePrecision));
-      action.ifPresent(
-          node ->
-              ideal(node, plant.actions(), builder::idealAction, builder::idealActionPrecision));
+      state.ifPresent(node -> idealState(node, plant, builder));
+      action.ifPresent(node -> idealAction(node, plant, builder));
       initial.ifPresent(node -> normal(node, "covariance", plant.states(), builder::initial));
       return;
     }
@@ -118,14 +103,57 @@ final class AgentReader {
     problems.throwIfAny();
   }
 
-  /** Reads a linear plant's ideal, which gives either a covariance or a precision. */
+  private static void idealState(Node node, Plant plant, ScenarioBuilder builder) {
+    Space states = plant.states();
+    if (hasCovariance(node))
+      ideal(node, "covariance", states, plant.scope(), builder::idealState, builder::idealState);
+    else
+      ideal(
+          node,
+          "precision",
+          states,
+          plant.scope(),
+          builder::idealStatePrecision,
+          builder::idealStatePrecision);
+  }
+
+  private static void idealAction(Node node, Plant plant, ScenarioBuilder builder) {
+    Space actions = plant.actions();
+    if (hasCovariance(node))
+      ideal(node, "covariance", actions, plant.scope(), builder::idealAction, builder::idealAction);
+    else
+      ideal(
+          node,
+          "precision",
+          actions,
+          plant.scope(),
+          builder::idealActionPrecision,
+          builder::idealActionPrecision);
+  }
+
+  /** A linear plant's ideal gives either a covariance or a precision. */
+  private static boolean hasCovariance(Node ideal) {
+    ideal.allow("mean", "covariance", "precision");
+    return ideal.either("covariance", "precision").equals("covariance");
+  }
+
+  /** Reads a linear plant's ideal as numbers, or as expressions if some entry names anything. */
   private static void ideal(
       Node node,
+      String key,
       Space space,
-      BiConsumer<double[], double[][]> byCovariance,
-      BiConsumer<double[], double[][]> byPrecision) {
-    String key = node.allow("mean", "covariance", "precision").either("covariance", "precision");
-    normal(node, key, space, key.equals("covariance") ? byCovariance : byPrecision);
+      Scope scope,
+      BiConsumer<double[], double[][]> byNumbers,
+      BiConsumer<String[], String[][]> byExpressions) {
+    Optional<Node> mean = node.find("mean");
+    if (Stream.concat(mean.stream(), Stream.of(node.get(key)))
+        .noneMatch(part -> MatrixReader.hasNames(part, scope))) {
+      normal(node, key, space, byNumbers);
+      return;
+    }
+    String[] zeros = Collections.nCopies(space.dimension(), "0").toArray(String[]::new);
+    byExpressions.accept(
+        mean.map(MatrixReader::row).orElse(zeros), MatrixReader.rows(node.get(key), scope));
   }
 
   /** Reads a mean over a space, which defaults to 0, and the matrix under a key. */

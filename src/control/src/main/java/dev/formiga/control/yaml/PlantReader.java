@@ -1,14 +1,13 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.expr.MatrixFormula;
+import dev.formiga.control.expr.Scope;
 import dev.formiga.control.expr.Signal;
-import dev.formiga.control.internal.files.Cells;
-import dev.formiga.control.internal.files.Matrix;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.Plant;
-import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.plants.linear.LinearPlant;
 import dev.formiga.control.model.plants.markov.MarkovPlant;
@@ -19,9 +18,9 @@ import dev.formiga.runtime.space.Space;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.ejml.simple.SimpleMatrix;
 
 /** Reads a scenario's {@code plant}. */
 final class PlantReader {
@@ -39,7 +38,7 @@ final class PlantReader {
       case "grid" -> GridReader.read(node, signals, period);
       case "graph" -> with(signals, GraphReader.read(node));
       case "boolean" -> with(signals, NetworkReader.read(node));
-      default -> with(signals, linear(node, signals));
+      default -> linear(node, signals);
     };
   }
 
@@ -86,51 +85,29 @@ final class PlantReader {
     return new NamedSpace(variable, List.copyOf(names));
   }
 
-  /** Refuses t and the signals anywhere in the lists under a linear plant's key. */
-  static void requireFixed(Node node, List<Signal> signals, String fix) {
-    if (node.isMap()) node.entries().values().forEach(part -> requireFixed(part, signals, fix));
-    if (!node.isList()) return;
-    for (Node item : node.items()) {
-      requireFixed(item, signals, fix);
-      if (!item.isText() || Cells.isNumber(item.text())) continue;
-      for (String name : item.formula().expression().names()) {
-        if (name.equals("t") || signals.stream().anyMatch(signal -> signal.name().equals(name)))
-          throw item.error("on a linear plant, " + item.path() + " cannot name " + name, fix);
-      }
-    }
-  }
-
   private static Plant linear(Node node, List<Signal> signals) {
     node.allow("type", "A", "B", "noise", "states", "actions");
-    for (String key : List.of("A", "B", "noise"))
-      node.find(key)
-          .ifPresent(
-              matrix ->
-                  requireFixed(
-                      matrix,
-                      signals,
-                      "Write type: equations, with a range for each variable and each row as in next: {x1: {mean: a*x1 + b*u1, std: 0.1}}, and add controller: {family: affine}"));
-    Matrix a = node.get("A").matrix();
+    Scope named = Scope.EMPTY.withSignals(signals);
+    MatrixFormula a = MatrixReader.formula(node.get("A"), named);
     int n = a.rows();
-    Checks.shape(node.get("A"), a.values(), n, n);
-    SimpleMatrix b = new SimpleMatrix(n, 0);
-    if (node.has("B")) {
-      Matrix given = node.get("B").matrix();
-      b = new SimpleMatrix(Checks.shape(node.get("B"), given.values(), n, given.columns()));
-    }
+    a.requireShape(node.get("A"), n, n);
+    MatrixFormula b =
+        node.find("B")
+            .map(given -> MatrixReader.formula(given, named))
+            .orElse(MatrixFormula.of(new double[n][0]));
     Limits.require(
-        node.place(),
-        Math.max(n, b.getNumCols()),
-        Limits.VARIABLES,
-        "variables",
-        "Reduce the model");
+        node.place(), Math.max(n, b.columns()), Limits.VARIABLES, "variables", "Reduce the model");
     Set<String> taken = new HashSet<>();
+    RealSpace states = names(node, "states", "x", n, taken);
+    RealSpace actions = names(node, "actions", "u", b.columns(), taken);
     return new LinearPlant(
-        names(node, "states", "x", n, taken),
-        names(node, "actions", "u", b.getNumCols(), taken),
-        new SimpleMatrix(a.values()),
+        states,
+        actions,
+        a,
         b,
-        MultivariateNormal.covariance(node.get("noise").matrix().values(), n, node.get("noise")));
+        MatrixReader.formula(node.get("noise"), named),
+        Scope.of(states, actions, Map.of()).withSignals(signals),
+        node);
   }
 
   private static RealSpace names(

@@ -168,7 +168,10 @@ final class ResolvedScenario {
     if (states.size() > 0 || states.axis(0) != null) return value(node);
     // Only a linear plant, whose states have no axes, has matrices and free names of readings.
     if (key.equals("names")) return node.items().stream().map(Node::text).toList();
-    return MATRICES.contains(key) ? List.of(node.matrix().values()) : value(node);
+    boolean isMatrix = MATRICES.contains(key) || (key.equals("precision") && node.namesFile());
+    return isMatrix && !MatrixReader.hasNames(node, scenario.plant().scope())
+        ? List.of(node.matrix().values())
+        : value(node);
   }
 
   /** The name of a state or an action stays as it was typed, even if it looks like a number. */

@@ -117,7 +117,13 @@ final class ClassPicture {
     List<double[]> corners = new ArrayList<>();
     if (model == null || !(model.ideals() instanceof Ideals.Normal linear)) return corners;
     MultivariateNormal initial = linear.initial();
-    NormalIdeal ideal = linear.state();
+    for (int t = 1; t <= (linear.changesWithTime() ? model.schedule().steps() : 1); t++)
+      corners.addAll(window(initial, linear.stateAt(t)));
+    return corners;
+  }
+
+  private static List<double[]> window(MultivariateNormal initial, @Nullable NormalIdeal ideal) {
+    List<double[]> corners = new ArrayList<>();
     for (int deviations : new int[] {-3, 3}) {
       double[] start = new double[initial.mean().getNumRows()];
       double[] wanted = new double[start.length];

@@ -131,7 +131,7 @@ public final class AffineStageCost implements DensityCost {
   }
 
   @Override
-  public double effort(double[] action, double logProbability) {
+  public double effort(int t, double[] action, double logProbability) {
     return effort * logProbability;
   }
 

@@ -1,6 +1,6 @@
 package dev.formiga.control.solve.linear;
 
-import dev.formiga.control.model.LinearModel;
+import dev.formiga.control.model.LinearStep;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.runtime.law.GaussianLaw;
 import org.ejml.simple.SimpleMatrix;
@@ -29,7 +29,7 @@ public record LawStep(SimpleMatrix gain, SimpleMatrix offset, SimpleMatrix facto
    * m' = A m + B (K m + k);   P' = (A + B K) P (A + B K)ᵀ + B R Bᵀ/N + Q
    * </pre>
    */
-  public MultivariateNormal advance(LinearModel plant, MultivariateNormal state, double agents) {
+  public MultivariateNormal advance(LinearStep plant, MultivariateNormal state, double agents) {
     SimpleMatrix loop = plant.a().plus(plant.b().mult(gain));
     SimpleMatrix drawn = plant.b().mult(factor);
     return new MultivariateNormal(

@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.linear;
 
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
@@ -9,16 +10,17 @@ import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.density.NormalIdeal;
-import dev.formiga.control.model.density.Semidefinite;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.linear.LinearCost.Coefficients;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.ejml.data.Complex_F64;
@@ -39,7 +41,8 @@ import org.ejml.simple.SimpleMatrix;
  * where K, H and F are {@link Riccati}'s, and N is the number of agents that share the plant. Wx,
  * Wu and the plant's noise may be singular; the cost then leaves out the logarithms of their
  * eigenvalues of 0. A {@link LinearCost} with the slopes h_x and h_u takes h_u from Wu ū, and adds
- * h_x to p.
+ * h_x to p. Every matrix may change with the step, and Wx and x̄ are then those of the step that
+ * the move leads to.
  */
 public final class LinearSolver implements Solver {
   /** An action's weight this small, beside what it could be from B and M, is only rounding. */
@@ -48,13 +51,12 @@ public final class LinearSolver implements Solver {
   private final Scenario scenario;
   private final LinearModel plant;
   private final Ideals.Normal ideals;
-  private final NormalIdeal idealAction;
+  private final PerStep<LinearStage> stages;
   private final double agents;
-  private final SimpleMatrix wx;
-  private final SimpleMatrix wu;
-  private final SimpleMatrix weightedStateMean; // Wx x̄
-  private final SimpleMatrix weightedActionMean; // Wu ū
-  private final double fixedCost; // twice the part of a step's cost that no choice changes
+  private final int n;
+
+  /** The last move of the horizon, which is the one that a law with no end keeps to. */
+  private final int lastMove;
 
   private final Optional<LinearCost> runningCost;
   private final Optional<LinearCost> finalCost;
@@ -70,50 +72,52 @@ public final class LinearSolver implements Solver {
     this.scenario = scenario;
     plant = new TruePlant(scenario).requireLinearModel();
     ideals = (Ideals.Normal) scenario.ideals();
-    NormalIdeal action = ideals.action();
+    PerStep<NormalIdeal> action = ideals.action();
     if (action == null) {
       throw scenario
           .location()
           .near("ideal")
           .error("a linear plant needs ideal.action", "Add it, as in action: {covariance: [[1]]}");
     }
-    idealAction = action;
     agents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
-    int n = plant.states().dimension();
-    wu = action.precision().scale(scenario.effort());
-    weightedActionMean = wu.mult(action.mean());
-    double constant =
-        action.mean().dot(weightedActionMean)
-            + scenario.effort() * (action.logDet() - wu.getNumRows());
-    NormalIdeal state = ideals.state();
-    wx = state == null ? new SimpleMatrix(n, n) : state.precision();
-    weightedStateMean = state == null ? new SimpleMatrix(n, 1) : wx.mult(state.mean());
-    if (state != null) {
-      constant +=
-          state.mean().dot(weightedStateMean)
-              + state.logDet()
-              - Semidefinite.of(plant.noise()).logPseudoDeterminant()
-              - n;
-    }
-    fixedCost = constant;
+    n = plant.states().dimension();
+    lastMove = scenario.schedule().steps() - 1;
+    stages =
+        new PerStep<>(
+            plant.changesWithTime() || ideals.changesWithTime(),
+            t ->
+                LinearStage.of(
+                    plant.at(t), ideals.stateAt(t + 1), action.at(t), scenario.effort()));
     runningCost = LinearCost.running(scenario);
-    noCost = Coefficients.zero(n + wu.getNumRows());
+    noCost = Coefficients.zero(n + plant.actions().dimension());
     finalCost = LinearCost.last(scenario);
-    if (scenario.schedule().isEndless()
-        && scenario.costs().running().filter(Cost::changesWithTime).isPresent())
-      throw scenario.unsupportedForEver("a cost");
+    if (scenario.schedule().isEndless()) {
+      if (stages.varies()) throw scenario.unsupportedForEver("a plant or an ideal");
+      if (scenario.costs().running().filter(Cost::changesWithTime).isPresent())
+        throw scenario.unsupportedForEver("a cost");
+    }
+    // A matrix that is not valid at some step is refused before any solving.
+    for (int t = 0; t <= lastMove && stages.varies(); t++) {
+      plant.at(t);
+      ideals.stateAt(t + 1);
+      action.at(t);
+    }
   }
 
-  /** The ideal C as a law of one step. */
+  /** The ideal C as a law, which has only one step unless C changes with time. */
   public GaussianLaw nominal() {
-    SimpleMatrix covariance =
-        idealAction
-            .covariance()
-            .orElseThrow(() -> LinearRefusals.noNominalLaw(scenario.location()));
-    SimpleMatrix noGain = new SimpleMatrix(wu.getNumRows(), wx.getNumRows());
-    return law(
-        new int[1],
-        List.of(noGain.concatColumns(idealAction.mean(), MultivariateNormal.root(covariance))));
+    PerStep<NormalIdeal> action = Objects.requireNonNull(ideals.action());
+    Schedule schedule = scenario.schedule();
+    int steps = action.varies() ? schedule.steps() + (schedule.holds() ? 1 : 0) : 1;
+    SimpleMatrix noGain = new SimpleMatrix(plant.actions().dimension(), n);
+    List<SimpleMatrix> blocks = new ArrayList<>();
+    for (int t = 0; t < steps; t++) {
+      NormalIdeal ideal = action.at(schedule.move(t));
+      SimpleMatrix covariance =
+          ideal.covariance().orElseThrow(() -> LinearRefusals.noNominalLaw(scenario.location()));
+      blocks.add(noGain.concatColumns(ideal.mean(), MultivariateNormal.root(covariance)));
+    }
+    return law(IntStream.range(0, steps).toArray(), blocks);
   }
 
   @Override
@@ -132,7 +136,7 @@ public final class LinearSolver implements Solver {
     }
     return scenario.schedule().holds()
         ? hold(progress)
-        : finite(wx, new SimpleMatrix(wx.getNumRows(), 1), progress);
+        : finite(stages.at(lastMove).wx(), new SimpleMatrix(n, 1), progress);
   }
 
   /**
@@ -148,10 +152,11 @@ public final class LinearSolver implements Solver {
     for (int t = 0; t < horizon.law().steps(); t++) {
       LawStep step = LawStep.of((GaussianLaw) horizon.law(), t);
       blocks.add(step.gain().concatColumns(step.offset(), step.factor()));
-      state = step.advance(plant, state, agents);
+      state = step.advance(plant.at(t), state, agents);
     }
     blocks.add(held.parameters());
-    double cost = horizon.cost() - expectedValue(stationary.dare().x(), stationary.slope(), state);
+    SimpleMatrix curvature = stationary.dare().x().minus(stages.at(lastMove).wx());
+    double cost = horizon.cost() - expectedValue(curvature, stationary.slope(), state);
     return new Solution(
             law(IntStream.range(0, blocks.size()).toArray(), blocks),
             cost,
@@ -161,9 +166,8 @@ public final class LinearSolver implements Solver {
         .with(Solution.HELD_COST, held.cost());
   }
 
-  /** E[xᵀPx/2 + pᵀx] for a normal x, given M = P + Wx. */
-  private double expectedValue(SimpleMatrix weight, SimpleMatrix slope, MultivariateNormal x) {
-    SimpleMatrix p = weight.minus(wx);
+  /** E[xᵀPx/2 + pᵀx] for a normal x. */
+  private static double expectedValue(SimpleMatrix p, SimpleMatrix slope, MultivariateNormal x) {
     return (x.mean().dot(p.mult(x.mean())) + traceOfProduct(p, x.covariance())) / 2
         + slope.dot(x.mean());
   }
@@ -171,19 +175,20 @@ public final class LinearSolver implements Solver {
   /** The horizon's steps, given M and p after the last of them, apart from the final cost. */
   private Solution finite(SimpleMatrix endWeight, SimpleMatrix endSlope, Progress progress) {
     int horizon = scenario.schedule().horizon();
-    Coefficients last =
-        finalCost.map(cost -> cost.at(horizon)).orElse(Coefficients.zero(wx.getNumRows()));
-    Riccati riccati =
-        new Riccati(wx.getDDRM(), wu.getDDRM(), endWeight.plus(last.curvature()).getDDRM());
+    Coefficients last = finalCost.map(cost -> cost.at(horizon)).orElse(Coefficients.zero(n));
+    Riccati riccati = lastRiccati(endWeight.plus(last.curvature()));
     SimpleMatrix slope = last.slope().plus(endSlope);
     double cost = last.constant();
     int[] blockOfStep = new int[horizon];
     List<SimpleMatrix> blocks = new ArrayList<>();
     for (int t = horizon - 1; t >= 0; t--) {
       Coefficients coefficients = costAt(t);
-      if (leavesActionFree(riccati.weight(), coefficients))
+      LinearStage stage = stages.at(t);
+      if (leavesActionFree(stage, riccati.weight(), coefficients))
         throw LinearRefusals.freeAction(scenario.location(), " at step " + t);
-      BackwardStep step = step(riccati, slope, coefficients);
+      // No ideal weighs the first state. It borrows the next one's weight, which is removed below.
+      riccati.setWeights(stages.at(Math.max(0, t - 1)).wx().getDDRM(), stage.wu().getDDRM());
+      BackwardStep step = step(stage, riccati, slope, coefficients);
       cost += step.cost();
       slope = step.slope();
       if (blocks.isEmpty() || !isSame(step.parameters(), blocks.get(blocks.size() - 1)))
@@ -191,9 +196,16 @@ public final class LinearSolver implements Solver {
       blockOfStep[t] = blocks.size() - 1;
       progress.report(horizon - t, horizon);
     }
-    cost += expectedValue(SimpleMatrix.wrap(riccati.weight()), slope, ideals.initial());
-    if (!Double.isFinite(cost)) throw unstable();
+    SimpleMatrix curvature = SimpleMatrix.wrap(riccati.weight()).minus(stages.at(0).wx());
+    cost += expectedValue(curvature, slope, ideals.initial());
+    if (!Double.isFinite(cost)) throw unstable(stages.at(0));
     return new Solution(law(blockOfStep, blocks), cost);
+  }
+
+  /** A recursion with the weights of the last move, that starts from a weight M. */
+  private Riccati lastRiccati(SimpleMatrix weight) {
+    LinearStage stage = stages.at(lastMove);
+    return new Riccati(stage.wx().getDDRM(), stage.wu().getDDRM(), weight.getDDRM());
   }
 
   /**
@@ -202,16 +214,17 @@ public final class LinearSolver implements Solver {
    * is the fixed point of p = Fᵀ(p − Wx x̄) − KᵀWu ū.
    */
   private Stationary stationary() {
-    SimpleMatrix identity = SimpleMatrix.identity(wx.getNumRows());
-    SimpleMatrix slope = new SimpleMatrix(wx.getNumRows(), 1);
-    NormalIdeal state = ideals.state();
-    Coefficients coefficients = costAt(scenario.schedule().steps() - 1);
-    RegulatorProblem problem = regulator(coefficients);
+    SimpleMatrix identity = SimpleMatrix.identity(n);
+    SimpleMatrix slope = new SimpleMatrix(n, 1);
+    LinearStage stage = stages.at(lastMove);
+    NormalIdeal state = stage.state();
+    Coefficients coefficients = costAt(lastMove);
+    RegulatorProblem problem = regulator(stage, coefficients);
     UnobservableModes unobservable;
     if (runningCost.isPresent()) unobservable = problem.unobservableModes();
     else if (state != null)
-      unobservable = UnobservableModes.of(plant.a(), state.weights().factor());
-    else return new Stationary(new Dare(wx, 0, 0), slope, List.of());
+      unobservable = UnobservableModes.of(stage.a(), state.weights().factor());
+    else return new Stationary(new Dare(stage.wx(), 0, 0), slope, List.of());
     Complex_F64 growing = unobservable.growing().orElse(null);
     Complex_F64 drifting = unobservable.drifting().orElse(null);
     if (growing != null && drifting != null)
@@ -221,10 +234,11 @@ public final class LinearSolver implements Solver {
       throw LinearRefusals.drifts(scenario.location(), drifting);
     SimpleMatrix kept = drifting == null ? identity : unobservable.observed();
     SimpleMatrix a = kept.mult(problem.a()).mult(kept);
-    SimpleMatrix b = kept.mult(plant.b());
-    Dare dare = Dare.solve(a, b, problem.q(), problem.r()).orElseThrow(() -> noSolution(a, b));
-    Riccati first = new Riccati(wx.getDDRM(), wu.getDDRM(), dare.x().getDDRM());
-    SimpleMatrix constantTerm = step(first, slope, coefficients).slope();
+    SimpleMatrix b = kept.mult(stage.b());
+    Dare dare =
+        Dare.solve(a, b, problem.q(), problem.r()).orElseThrow(() -> noSolution(stage, a, b));
+    Riccati first = lastRiccati(dare.x());
+    SimpleMatrix constantTerm = step(stage, first, slope, coefficients).slope();
     SimpleMatrix loop = kept.mult(SimpleMatrix.wrap(first.closedLoop())).mult(kept);
     return new Stationary(
         dare, identity.minus(loop.transpose()).solve(constantTerm), unobservable.notes());
@@ -236,52 +250,55 @@ public final class LinearSolver implements Solver {
   }
 
   /** The plant with the weights of the ideals and of any running cost. */
-  private RegulatorProblem regulator(Coefficients coefficients) {
-    if (runningCost.isEmpty()) return new RegulatorProblem(plant.a(), plant.b(), wx, wu);
-    SimpleMatrix ofIdeals = wx.combine(SimpleMatrix.END, SimpleMatrix.END, wu);
-    return RegulatorProblem.of(plant.a(), plant.b(), ofIdeals.plus(coefficients.curvature()));
+  private RegulatorProblem regulator(LinearStage stage, Coefficients coefficients) {
+    if (runningCost.isEmpty())
+      return new RegulatorProblem(stage.a(), stage.b(), stage.wx(), stage.wu());
+    SimpleMatrix ofIdeals = stage.wx().combine(SimpleMatrix.END, SimpleMatrix.END, stage.wu());
+    return RegulatorProblem.of(stage.a(), stage.b(), ofIdeals.plus(coefficients.curvature()));
   }
 
   private BackwardStep stationaryStep(Stationary stationary) {
-    Coefficients coefficients = costAt(scenario.schedule().steps() - 1);
-    DMatrixRMaj weight = stationary.dare().x().getDDRM();
-    if (leavesActionFree(weight, coefficients))
+    LinearStage stage = stages.at(lastMove);
+    Coefficients coefficients = costAt(lastMove);
+    SimpleMatrix weight = stationary.dare().x();
+    if (leavesActionFree(stage, weight.getDDRM(), coefficients))
       throw LinearRefusals.freeAction(scenario.location(), "");
-    return step(new Riccati(wx.getDDRM(), wu.getDDRM(), weight), stationary.slope(), coefficients);
+    return step(stage, lastRiccati(weight), stationary.slope(), coefficients);
   }
 
   /** Whether H = Wu + BᵀMB is singular, so that some action could grow without bound at no cost. */
-  private boolean leavesActionFree(DMatrixRMaj weight, Coefficients coefficients) {
-    if (idealAction.covariance().isPresent()) return false;
+  private boolean leavesActionFree(
+      LinearStage stage, DMatrixRMaj weight, Coefficients coefficients) {
+    if (stage.action().covariance().isPresent()) return false;
     SimpleMatrix m = SimpleMatrix.wrap(weight);
-    SimpleMatrix r = regulator(coefficients).r();
-    SimpleMatrix h = r.plus(plant.b().transpose().mult(m).mult(plant.b()));
+    SimpleMatrix r = regulator(stage, coefficients).r();
+    SimpleMatrix h = r.plus(stage.b().transpose().mult(m).mult(stage.b()));
     for (int u = 0; u < h.getNumRows(); u++) {
-      double reach = r.get(u, u) + m.elementMaxAbs() * Math.pow(plant.b().getColumn(u).normF(), 2);
+      double reach = r.get(u, u) + m.elementMaxAbs() * Math.pow(stage.b().getColumn(u).normF(), 2);
       h.set(u, u, h.get(u, u) - ROUNDING * reach);
     }
     return !MatrixFeatures_DDRM.isPositiveDefinite(h.getDDRM());
   }
 
-  private BackwardStep step(Riccati riccati, SimpleMatrix slope, Coefficients coefficients) {
-    int n = wx.getNumRows();
+  private BackwardStep step(
+      LinearStage stage, Riccati riccati, SimpleMatrix slope, Coefficients coefficients) {
     DMatrixRMaj curvature = runningCost.isPresent() ? coefficients.curvature().getDDRM() : null;
     SimpleMatrix actionTerm =
-        weightedActionMean.minus(coefficients.slope().rows(n, SimpleMatrix.END));
-    double noiseCost = traceOfProduct(SimpleMatrix.wrap(riccati.weight()), plant.noise());
-    if (!riccati.step(plant.a().getDDRM(), plant.b().getDDRM(), curvature)) throw unstable();
+        stage.weightedActionMean().minus(coefficients.slope().rows(n, SimpleMatrix.END));
+    double noiseCost = traceOfProduct(SimpleMatrix.wrap(riccati.weight()), stage.plant().noise());
+    if (!riccati.step(stage.a().getDDRM(), stage.b().getDDRM(), curvature)) throw unstable(stage);
     SimpleMatrix gain = SimpleMatrix.wrap(riccati.gain());
-    SimpleMatrix g = slope.minus(weightedStateMean);
-    SimpleMatrix linearTerm = actionTerm.minus(transposeTimes(plant.b(), g));
+    SimpleMatrix g = slope.minus(stage.weightedStateMean());
+    SimpleMatrix linearTerm = actionTerm.minus(transposeTimes(stage.b(), g));
     SimpleMatrix offset = SimpleMatrix.wrap(riccati.inverseCurvature()).mult(linearTerm);
-    SimpleMatrix drawWeight = wu.plus(1 / agents, SimpleMatrix.wrap(riccati.noiseWeight()));
+    SimpleMatrix drawWeight = stage.wu().plus(1 / agents, SimpleMatrix.wrap(riccati.noiseWeight()));
     SimpleMatrix covariance =
         scenario.family() instanceof Family.FixedCovariance fixed
             ? fixed.covariance()
             : MultivariateNormal.symmetric(drawWeight.invert()).scale(scenario.effort());
     SimpleMatrix root = MultivariateNormal.root(covariance);
     double cost =
-        (fixedCost
+        (stage.fixedCost()
                 + noiseCost
                 - offset.dot(linearTerm)
                 + traceOfProduct(drawWeight, covariance)
@@ -291,7 +308,7 @@ public final class LinearSolver implements Solver {
         transposeTimes(SimpleMatrix.wrap(riccati.closedLoop()), g)
             .minus(transposeTimes(gain, actionTerm));
     SimpleMatrix parameters = gain.concatColumns(offset, root);
-    if (parameters.hasUncountable()) throw unstable();
+    if (parameters.hasUncountable()) throw unstable(stage);
     return new BackwardStep(
         cost + coefficients.constant(), next.plus(coefficients.slope().rows(0, n)), parameters);
   }
@@ -305,16 +322,16 @@ public final class LinearSolver implements Solver {
         blocks.stream().map(block -> block.getDDRM().data).toList());
   }
 
-  private RuntimeException unstable() {
-    return noSolution(plant.a(), plant.b());
+  private RuntimeException unstable(LinearStage stage) {
+    return noSolution(stage, stage.a(), stage.b());
   }
 
-  private RuntimeException noSolution(SimpleMatrix a, SimpleMatrix b) {
+  private RuntimeException noSolution(LinearStage stage, SimpleMatrix a, SimpleMatrix b) {
     Location at = scenario.location();
     Complex_F64 uncontrollable =
         Dare.isStabilisable(a, b) ? null : Dare.uncontrollableMode(a, b).orElse(null);
     if (uncontrollable != null) return LinearRefusals.unstabilisable(at, uncontrollable);
-    return idealAction.covariance().isEmpty()
+    return stage.action().covariance().isEmpty()
         ? LinearRefusals.freeAction(at, "")
         : LinearRefusals.notConverged(at);
   }

@@ -2,8 +2,10 @@ package dev.formiga.control.solve.linear;
 
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
+import dev.formiga.control.model.LinearStep;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.density.NormalDensity;
 import dev.formiga.control.model.density.NormalIdeal;
@@ -25,18 +27,13 @@ import org.jspecify.annotations.Nullable;
  * {@link LinearSolver}. It serves one thread.
  */
 public final class LinearStageCost implements DensityCost {
-  private final LinearModel plant;
   private final GaussianLaw law;
   private final GaussianLaw.GaussianSampler sampler;
   private final double effort;
   private final Ideals.Normal ideals;
-  private final Semidefinite noise;
-  private final double noiseLogDet;
+  private final PerStep<Move> moves;
   private final Optional<LinearCost> runningCost;
   private final Optional<LinearCost> finalCost;
-
-  /** Fᵀ for the ideal state's precision F Fᵀ. It has no rows if there is no such ideal. */
-  private final DMatrixRMaj idealRoot;
 
   // Room for a vector of each item, as [variable][item].
   private double[][] gaps;
@@ -47,22 +44,26 @@ public final class LinearStageCost implements DensityCost {
 
   private int spreadStep = -1;
 
+  /** A move's matrices, with the factors and the ln det of its noise. */
+  private record Move(LinearStep plant, Semidefinite noise, double noiseLogDet) {
+    static Move of(LinearStep plant) {
+      Semidefinite noise = Semidefinite.of(plant.noise());
+      return new Move(plant, noise, noise.logPseudoDeterminant());
+    }
+  }
+
   /** Charges a law on a scenario's plant. */
   public LinearStageCost(Scenario scenario, Law followed) {
-    plant = new TruePlant(scenario).requireLinearModel();
+    LinearModel plant = new TruePlant(scenario).requireLinearModel();
     law = (GaussianLaw) followed;
     sampler = law.sampler();
     effort = scenario.effort();
     ideals = (Ideals.Normal) scenario.ideals();
     runningCost = LinearCost.running(scenario);
     finalCost = LinearCost.last(scenario);
-    noise = Semidefinite.of(plant.noise());
-    noiseLogDet = noise.logPseudoDeterminant();
+    moves = new PerStep<>(plant.changesWithTime(), t -> Move.of(plant.at(t)));
     gaps = new double[plant.states().dimension()][0];
     whitened = gaps;
-    NormalIdeal ideal = ideals.state();
-    idealRoot =
-        ideal == null ? new DMatrixRMaj(0, 0) : ideal.weights().factor().transpose().getDDRM();
     int m = plant.actions().dimension();
     spread = new NormalDensity(new double[m], SimpleMatrix.identity(m));
   }
@@ -80,8 +81,8 @@ public final class LinearStageCost implements DensityCost {
   }
 
   @Override
-  public double effort(double[] action, double logProbability) {
-    NormalIdeal ideal = ideals.action();
+  public double effort(int t, double[] action, double logProbability) {
+    NormalIdeal ideal = ideals.actionAt(t);
     return ideal == null ? 0 : effort * (logProbability - ideal.logUpToConstant(action));
   }
 
@@ -89,21 +90,23 @@ public final class LinearStageCost implements DensityCost {
   @Override
   public void addMoves(int t, double[][] states, double[][] actions, Points moved, double[] costs) {
     double[][] next = moved.state;
-    NormalIdeal ideal = ideals.state();
+    NormalIdeal ideal = ideals.stateAt(t + 1);
     if (ideal == null) return;
+    Move move = moves.at(t);
     int n = costs.length;
     if (gaps[0].length < n) {
       gaps = new double[gaps.length][n];
       whitened = new double[gaps.length][n];
     }
     for (int v = 0; v < gaps.length; v++) Columns.affine(-1, next[v], 0, gaps[v], n);
-    Columns.addProduct(plant.a().getDDRM(), states, gaps, n);
-    Columns.addProduct(plant.b().getDDRM(), actions, gaps, n);
-    addSquares(-0.5, noise.leftInverse().getDDRM(), costs);
+    Columns.addProduct(move.plant.a().getDDRM(), states, gaps, n);
+    Columns.addProduct(move.plant.b().getDDRM(), actions, gaps, n);
+    addSquares(-0.5, move.noise.leftInverse().getDDRM(), costs);
     for (int v = 0; v < gaps.length; v++)
       Columns.affine(1, next[v], -ideal.mean().get(v), gaps[v], n);
-    addSquares(0.5, idealRoot, costs);
-    Columns.affine(1, costs, (ideal.logDet() - noise.nullity() - noiseLogDet) / 2, costs, n);
+    addSquares(0.5, ideal.weights().factor().transpose().getDDRM(), costs);
+    double constant = (ideal.logDet() - move.noise.nullity() - move.noiseLogDet) / 2;
+    Columns.affine(1, costs, constant, costs, n);
   }
 
   /** Adds weight·|M·gap|² to each item's cost. */
@@ -118,13 +121,13 @@ public final class LinearStageCost implements DensityCost {
   }
 
   /**
-   * The expected divergence of a step, given the marginals of its action and of the state that it
-   * leads to, and the covariance of the law's draw.
+   * The expected divergence of the move from step t, given the marginals of its action and of the
+   * state that it leads to, and the covariance of the law's draw.
    */
   public double expected(
-      MultivariateNormal action, SimpleMatrix covariance, MultivariateNormal next) {
-    return divergence(next, noiseLogDet, ideals.state())
-        + effort * divergence(action, MultivariateNormal.logDet(covariance), ideals.action());
+      int t, MultivariateNormal action, SimpleMatrix covariance, MultivariateNormal next) {
+    return divergence(next, moves.at(t).noiseLogDet, ideals.stateAt(t + 1))
+        + effort * divergence(action, MultivariateNormal.logDet(covariance), ideals.actionAt(t));
   }
 
   /**

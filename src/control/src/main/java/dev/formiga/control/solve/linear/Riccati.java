@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * It works in its own matrices, which the next step overwrites.
  */
 public final class Riccati {
-  private final DMatrixRMaj q;
-  private final DMatrixRMaj r;
+  private DMatrixRMaj q;
+  private DMatrixRMaj r;
   private final DMatrixRMaj m;
   private final DMatrixRMaj k;
   private final DMatrixRMaj f;
@@ -45,6 +45,12 @@ public final class Riccati {
     h = r.createLike();
     inverse = r.createLike();
     cholesky = LinearSolverFactory_DDRM.chol(r.numRows);
+  }
+
+  /** Gives the steps that follow other weights Q and R. */
+  void setWeights(DMatrixRMaj onStates, DMatrixRMaj onActions) {
+    q = onStates;
+    r = onActions;
   }
 
   /** Takes a step on x' = A x + B u. Returns false if the numbers have overflowed. */

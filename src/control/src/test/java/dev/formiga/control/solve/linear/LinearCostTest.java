@@ -64,23 +64,6 @@ class LinearCostTest {
         design(LINEAR.replace("mean: [0.2]", "mean: [0]") + keys + costs));
   }
 
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          [0, 1.1] | [0, 1 + t/9] | family: affine
-          mean: [0.2] | mean: [goal] | -mean*u1/variance
-          ideal: { | ideal: {state: {mean: [goal, 0], covariance: [[1, 0], [0, 1]]}, | both cost and final_cost
-          """)
-  void whatMovesInAMatrixOrAnIdealIsRefusedWithItsRestatement(
-      String text, String moving, String fix) {
-    String yaml = LINEAR.replace(text, moving + " ") + "horizon: 9\nsignals: {goal: t}";
-    String message =
-        Objects.requireNonNull(assertThrows(InputException.class, () -> design(yaml)).getMessage());
-    assertTrue(message.contains(fix), message);
-  }
-
   private static void assertSameLaw(Design affine, Design linear) {
     GaussianLaw expected = (GaussianLaw) affine.controller().law();
     GaussianLaw found = (GaussianLaw) linear.controller().law();

@@ -1,0 +1,54 @@
+package dev.formiga.control.solve.linear;
+
+import dev.formiga.control.model.LinearStep;
+import dev.formiga.control.model.density.NormalIdeal;
+import dev.formiga.control.model.density.Semidefinite;
+import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One move of a linear plant with its ideals, in the symbols of {@link LinearSolver}.
+ *
+ * @param state the ideal for the state that the move leads to, or null if there is none
+ * @param wx that ideal's weight
+ * @param weightedStateMean Wx x̄
+ * @param weightedActionMean Wu ū
+ * @param fixedCost twice the part of the move's cost that no choice changes
+ */
+record LinearStage(
+    LinearStep plant,
+    @Nullable NormalIdeal state,
+    NormalIdeal action,
+    SimpleMatrix wx,
+    SimpleMatrix wu,
+    SimpleMatrix weightedStateMean,
+    SimpleMatrix weightedActionMean,
+    double fixedCost) {
+  static LinearStage of(
+      LinearStep plant, @Nullable NormalIdeal state, NormalIdeal action, double effort) {
+    int n = plant.a().getNumRows();
+    SimpleMatrix wu = action.precision().scale(effort);
+    SimpleMatrix weightedActionMean = wu.mult(action.mean());
+    double constant =
+        action.mean().dot(weightedActionMean) + effort * (action.logDet() - wu.getNumRows());
+    SimpleMatrix wx = state == null ? new SimpleMatrix(n, n) : state.precision();
+    SimpleMatrix weightedStateMean = state == null ? new SimpleMatrix(n, 1) : wx.mult(state.mean());
+    if (state != null) {
+      constant +=
+          state.mean().dot(weightedStateMean)
+              + state.logDet()
+              - Semidefinite.of(plant.noise()).logPseudoDeterminant()
+              - n;
+    }
+    return new LinearStage(
+        plant, state, action, wx, wu, weightedStateMean, weightedActionMean, constant);
+  }
+
+  SimpleMatrix a() {
+    return plant.a();
+  }
+
+  SimpleMatrix b() {
+    return plant.b();
+  }
+}
