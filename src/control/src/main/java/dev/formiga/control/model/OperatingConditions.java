@@ -13,6 +13,10 @@ import java.util.function.Predicate;
  *     swarm's mean and a Gaussian law do not
  * @param varied the constants that differ from plant to plant, in the order of {@link
  *     dev.formiga.control.dynamics.Points#constants}, each with how it differs
+ * @param sharingAgents the number of agents whose mean action one plant feels
  */
 public record OperatingConditions(
-    Schedule schedule, Predicate<Axis> actionStaysOnGrid, Map<String, Variation> varied) {}
+    Schedule schedule,
+    Predicate<Axis> actionStaysOnGrid,
+    Map<String, Variation> varied,
+    long sharingAgents) {}

@@ -49,7 +49,8 @@ public final class TruePlant {
         new OperatingConditions(
             scenario.schedule(),
             axis -> !scenario.swarm().shared() && (drawnOnGrid || !axis.isRange()),
-            deviations);
+            deviations,
+            scenario.swarm().shared() ? scenario.swarm().agents() : 1);
   }
 
   /** How the scenario runs the plant. */

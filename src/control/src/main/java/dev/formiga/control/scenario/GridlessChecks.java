@@ -14,15 +14,9 @@ final class GridlessChecks {
     Ideals.Finite ideals = (Ideals.Finite) scenario.ideals();
     List<String> states = scenario.plant().states().variables();
     List<String> all = scenario.plant().variables();
-    if (ideals.initial() == null)
-      throw scenario.unsupported(
-          "initial",
-          "initial: nominal with the affine family",
-          "A path begins at one point, so say where the plant rests, as in initial: {normal: {"
-              + states.get(0)
-              + ": {mean: 0, std: 0.01}}} for each variable");
-    requireNormals(ideals.initial(), states, all);
-    if (scenario.hasHorizon()) requireStart(ideals.initial(), scenario);
+    Distribution initial = ideals.initial();
+    if (initial != null) requireNormals(initial, states, all);
+    if (initial != null && scenario.hasHorizon()) requireStart(initial, scenario);
     requireNormals(ideals.action(), scenario.plant().actions().variables(), all);
     if (ideals.state() != null) requireNormals(ideals.state(), states, all);
     if (ideals.state() != null && ideals.conditional())

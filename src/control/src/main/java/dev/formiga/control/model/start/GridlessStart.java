@@ -5,6 +5,7 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.internal.numerics.Columns;
+import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
@@ -22,12 +23,11 @@ public final class GridlessStart implements InitialStateSampler {
   /** By variable: the mean and std of those that are normal. */
   private final Map<Integer, double[]> normals;
 
-  /** Reads the distribution from a scenario's ideals. */
+  /** Reads the distribution from a scenario's ideals, in which it must not be nominal. */
   public GridlessStart(Plant plant, Ideals ideals) {
     states = plant.states();
-    normals =
-        OffGridStart.plainNormals(
-            plant, ((Ideals.Finite) ideals).initial(), new boolean[states.dimension()]);
+    Distribution initial = Objects.requireNonNull(((Ideals.Finite) ideals).initial());
+    normals = OffGridStart.plainNormals(plant, initial, new boolean[states.dimension()]);
   }
 
   /** The normal distribution with the same mean and covariance. */

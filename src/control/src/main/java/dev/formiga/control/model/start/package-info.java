@@ -1,4 +1,4 @@
-/** The first state of a true plant whose design has a grid. */
+/** The first state of a true plant of equations, with or without a grid. */
 @NullMarked
 package dev.formiga.control.model.start;
 

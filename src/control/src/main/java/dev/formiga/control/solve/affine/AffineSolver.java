@@ -3,6 +3,7 @@ package dev.formiga.control.solve.affine;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.model.Family;
+import dev.formiga.control.model.Ideals;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
@@ -120,7 +121,9 @@ public final class AffineSolver implements Solver {
 
   /** Whether the plant has been moving before step 0, and has not just been put at its start. */
   private boolean startsFromEarlierMoves() {
-    return scenario.schedule().repeats() || scenario.planStart().isPresent();
+    return scenario.schedule().repeats()
+        || scenario.planStart().isPresent()
+        || ((Ideals.Finite) scenario.ideals()).initial() == null;
   }
 
   /** Raises the steps' stds to those of a cycle that begins with the last one's covariance. */

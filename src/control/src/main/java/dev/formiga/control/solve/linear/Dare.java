@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.linear;
 
+import dev.formiga.control.internal.numerics.Lyapunov;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.density.Semidefinite;
 import java.util.Comparator;
@@ -106,7 +107,8 @@ public record Dare(SimpleMatrix x, double residual, int iterations) {
           SimpleMatrix.wrap(riccati.weight())
               .plus(gain.transpose().mult(r.minus(weight)).mult(gain))
               .minus(guess);
-      Optional<SimpleMatrix> correction = lyapunov(SimpleMatrix.wrap(riccati.closedLoop()), error);
+      Optional<SimpleMatrix> correction = 
+          Lyapunov.solve(SimpleMatrix.wrap(riccati.closedLoop()), error, MAX_DOUBLINGS);
       double relative = error.normF() / Math.max(guess.normF(), Double.MIN_NORMAL);
       if (correction.isEmpty() || (relative >= best.residual && best.residual < NEAR)) break;
       if (relative < best.residual && weight.isIdentical(r, 0))
@@ -114,18 +116,6 @@ public record Dare(SimpleMatrix x, double residual, int iterations) {
       guess = guess.plus(correction.get());
     }
     return Optional.of(best).filter(found -> found.residual <= MAX_RESIDUAL);
-  }
-
-  /** Σ (Fᵀ)ᵏ E Fᵏ by doubling. Empty unless Fᵏ → 0, which proves the closed loop stable. */
-  private static Optional<SimpleMatrix> lyapunov(SimpleMatrix f, SimpleMatrix e) {
-    SimpleMatrix power = f;
-    SimpleMatrix sum = e;
-    for (int i = 0; i < MAX_DOUBLINGS && !power.hasUncountable(); i++) {
-      if (power.elementMaxAbs() < 1e-10) return Optional.of(MultivariateNormal.symmetric(sum));
-      sum = sum.plus(power.transpose().mult(sum).mult(power));
-      power = power.mult(power);
-    }
-    return Optional.empty();
   }
 
   /**

@@ -3,13 +3,16 @@ package dev.formiga.control.model.plants.equations;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.expr.Scope;
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearGaussianStep;
 import dev.formiga.control.model.OperatingConditions;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.start.GridlessStart;
+import dev.formiga.control.model.start.NominalStart;
 import dev.formiga.control.step.StepEquations;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
@@ -19,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plant of equations whose ranges have no points. It has no kernel, so it may have dozens of
@@ -26,6 +30,11 @@ import java.util.function.Supplier;
  */
 final class GridlessPlant implements Plant {
   private final EquationsPlant equations;
+
+  /** The last answer to {@code initial: nominal}, which designs, filters and simulations ask for. */
+  private volatile @Nullable Settled settled;
+
+  private record Settled(Distribution action, long sharingAgents, MultivariateNormal state) {}
 
   private GridlessPlant(EquationsPlant equations) {
     this.equations = equations;
@@ -113,12 +122,32 @@ final class GridlessPlant implements Plant {
   @Override
   public InitialStateSampler start(
       Ideals ideals, Supplier<double[]> probabilities, OperatingConditions conditions) {
-    return new GridlessStart(this, ideals);
+    if (((Ideals.Finite) ideals).initial() != null) return new GridlessStart(this, ideals);
+    InitialStateSampler normal = nominalStart(ideals, conditions).sampler();
+    return (points, noise) -> {
+      normal.draw(points, noise);
+      for (int v = 0; v < points.state.length; v++)
+        Circular.wrap(equations.states().axes().get(v), points.state[v], points.count());
+    };
   }
 
   @Override
   public Optional<MultivariateNormal> normalStart(Ideals ideals, OperatingConditions conditions) {
-    return Optional.of(new GridlessStart(this, ideals).moments());
+    return Optional.of(
+        ((Ideals.Finite) ideals).initial() != null
+            ? new GridlessStart(this, ideals).moments()
+            : nominalStart(ideals, conditions));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A distribution has no other test of equality.
+  private MultivariateNormal nominalStart(Ideals ideals, OperatingConditions conditions) {
+    Distribution action = ((Ideals.Finite) ideals).action();
+    long agents = conditions.sharingAgents();
+    Settled last = settled;
+    if (last != null && last.action == action && last.sharingAgents == agents) return last.state;
+    MultivariateNormal state = NominalStart.of(stepEquations().orElseThrow(), action, agents);
+    settled = new Settled(action, agents, state);
+    return state;
   }
 
   @Override

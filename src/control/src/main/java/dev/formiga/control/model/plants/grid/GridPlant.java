@@ -152,7 +152,7 @@ public final class GridPlant implements FinitePlant {
             || (!changesWithTime()
                 && allDiscrete(
                     new OperatingConditions(
-                        new Schedule(Schedule.ENDLESS, false, 0), axis -> true, Map.of())));
+                        new Schedule(Schedule.ENDLESS, false, 0), axis -> true, Map.of(), 1)));
     exact = found;
     return found;
   }
@@ -173,7 +173,7 @@ public final class GridPlant implements FinitePlant {
 
   /** A pose and an action, which the equations take as their action, are always on their grid. */
   private static OperatingConditions ofEquations(OperatingConditions conditions) {
-    return new OperatingConditions(conditions.schedule(), axis -> true, conditions.varied());
+    return new OperatingConditions(conditions.schedule(), axis -> true, conditions.varied(), 1);
   }
 
   @Override
