@@ -70,7 +70,7 @@ public final class EssForecast {
       throw scenario.unsupported(
           "plant",
           "a resampling plan for a " + scenario.plant().type() + " plant",
-          "Write it as equations with ranges, or run its exact filter, which needs no particles");
+          "A plan is computed on a grid, so write it as equations with points, or run its Kalman filter, which needs no particles");
     }
     this.options = options;
     exact = new ForwardFilter(scenario, new FiniteMdp(scenario).initial(), options.gate());

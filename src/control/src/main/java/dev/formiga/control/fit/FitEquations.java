@@ -88,12 +88,11 @@ final class FitEquations {
     return scenario
         .plant()
         .stepEquations()
-        .filter(step -> step.random().isEmpty())
         .orElseThrow(
             () ->
                 plant.error(
-                    "a fit needs a plant of equations, written as expressions and with no random variables",
-                    "Write it so, with its noise in std. A markov plant takes transitions: {log: FILE}"));
+                    "a fit needs a plant of equations that are written as expressions",
+                    "Write it so. A markov plant takes transitions: {log: FILE}"));
   }
 
   /** Whether a variable copies an action with no noise, so that the log gives it after step 0. */

@@ -75,7 +75,8 @@ public final class FitLog {
   private double[] valuesOf(Signal signal, FitEquations equations) {
     boolean isRead = equations.sensors.stream().anyMatch(each -> each.uses(signal.name(), scope));
     boolean moves =
-        equations.step.next().stream().anyMatch(each -> each.uses(signal.name(), scope));
+        equations.step.next().stream().anyMatch(each -> each.uses(signal.name(), scope))
+            || equations.step.withScope(scope).weightsUse(signal.name());
     int used = isRead ? steps() : moves ? steps() - 1 : 0;
     IntToDoubleFunction byStep = signal.byStep(scope);
     double[] values = new double[steps()];

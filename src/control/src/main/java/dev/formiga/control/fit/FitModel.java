@@ -41,6 +41,8 @@ final class FitModel {
 
   final DifferentiableStep step;
   final Dependence stepDependence;
+
+  /** The std of each state variable, over a point and then the random variables. */
   final SparseJacobian noises;
 
   /** The mean of each state variable at step 0, and then the std of each. */
@@ -63,8 +65,13 @@ final class FitModel {
     stepDependence =
         new Dependence(
             IntStream.range(0, equations.axes.size()).toArray(),
-            hasFixedSlopes(bind(stated.next().stream().map(NormalFormula::mean))));
-    noises = compile(bind(stated.next().stream().map(NormalFormula::std)));
+            !step.isRandom() && hasFixedSlopes(bind(stated.next().stream().map(NormalFormula::mean))));
+    List<String> withRandom = Stream.concat(slots.stream(), stated.randomNames().stream()).toList();
+    noises =
+        new SparseJacobian(
+            stated.next().stream().map(next -> next.std().bind(withRandom, scope)).toList(),
+            withRandom,
+            width);
     start =
         compile(
             bind(

@@ -1,5 +1,6 @@
 package dev.formiga.control.fit;
 
+import dev.formiga.control.step.CovarianceSlopes;
 import dev.formiga.control.step.DifferentiableStep;
 import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
@@ -33,7 +34,10 @@ final class GaussianFilter {
   private final DifferentiableStep step;
   private final StateFunction move;
   private final Secants moveSecants;
+
+  /** Each variable's std, or with random variables the entries of Q. */
   private final StateFunction noises;
+
   private final StateFunction start;
   private final List<SensorParts> sensors = new ArrayList<>();
   private int substeps;
@@ -42,9 +46,9 @@ final class GaussianFilter {
   private final double[][] x;
   private final double[][][] p;
 
-  // The next state's mean and the std of its noise, and the products F·P and P·h.
+  // The next state's mean, the values of the noises, and the products F·P and P·h.
   private final double[][] next;
-  private final double[][] stds;
+  private final double[][] noise;
   private final double[][][] fp;
   private final double[][] ph;
 
@@ -71,7 +75,9 @@ final class GaussianFilter {
     @Nullable Axis[] circles = new Axis[n];
     for (int v = 0; v < n; v++) circles[v] = model.equations.step.states().circle(v);
     moveSecants = new Secants(move, model.stepDependence, axes, circles, size);
-    noises = StateFunction.of(model.noises, n, point, model.width);
+    noise = new double[step.isRandom() ? CovarianceSlopes.entry(n, 0) : n][size];
+    noises =
+        step.isRandom() ? covariance() : StateFunction.of(model.noises, n, point, model.width);
     start = StateFunction.of(model.start, 2 * n, point, model.width);
     for (FitModel.SensorProgram sensor : model.sensors) {
       StateFunction mean = StateFunction.of(sensor.mean(), 1, point, model.width);
@@ -85,7 +91,6 @@ final class GaussianFilter {
     x = new double[n][size];
     p = new double[n][n][size];
     next = new double[n][size];
-    stds = new double[n][size];
     fp = new double[n][n][size];
     ph = new double[n][size];
     expected = new double[1][size];
@@ -93,6 +98,15 @@ final class GaussianFilter {
     variance = new double[size];
     innovation = new double[size];
     gain = new double[size];
+  }
+
+  private StateFunction covariance() {
+    CovarianceSlopes slopes = new CovarianceSlopes(model.equations.step, step, model.noises);
+    return new StateFunction(
+        (at, values, jacobian) -> slopes.linearize(at, substeps, values, jacobian),
+        noise.length,
+        point,
+        model.width);
   }
 
   /**
@@ -188,7 +202,7 @@ final class GaussianFilter {
     if (count != substeps) moveSecants.forget();
     substeps = count;
     if (!moveSecants.update(x, p)) return false;
-    noises.evaluate(x, stds);
+    noises.evaluate(x, noise);
     move.evaluate(x, next);
     double[][][] f = moveSecants.slopes;
     for (int i = 0; i < n; i++) {
@@ -197,11 +211,15 @@ final class GaussianFilter {
     for (int i = 0; i < n; i++) {
       for (int j = 0; j <= i; j++) {
         Duals.dot(fp[i], f[j], p[i][j]);
+        if (step.isRandom()) Duals.add(1, noise[CovarianceSlopes.entry(i, j)], p[i][j]);
         Duals.copy(p[i][j], p[j][i]);
       }
-      Duals.addProduct(1, stds[i], stds[i], p[i][i]);
+      if (!step.isRandom()) {
+        if (noise[i][0] < 0) return false;
+        Duals.addProduct(1, noise[i], noise[i], p[i][i]);
+      }
       Duals.copy(next[i], x[i]);
-      if (stds[i][0] < 0 || !Duals.isFinite(x[i]) || !Duals.isFinite(p[i][i])) return false;
+      if (!Duals.isFinite(x[i]) || !Duals.isFinite(p[i][i])) return false;
     }
     return true;
   }

@@ -56,6 +56,13 @@ public final class Scenario {
         new Swarm(
             classes.stream().mapToLong(AgentClass::agents).reduce(Long::sum).orElse(1),
             parts.swarm.shared());
+    if (parts.startsNominal && parts.ideals instanceof Ideals.Normal linear)
+      parts.ideals =
+          LinearNominalStart.of(
+              parts.plant.linearModel().orElseThrow().at(0),
+              linear,
+              parts.swarm,
+              parts.location.near("initial"));
   }
 
   /** Makes the scenario of some parts, and refuses it if they do not combine. */

@@ -283,12 +283,14 @@ public final class ScenarioBuilder {
             linear.state(),
             linear.action(),
             MultivariateNormal.of(mean, covariance, parts.plant.states().dimension(), at));
+    parts.startsNominal = false;
     return this;
   }
 
-  /** Starts a finite plant in its long-run distribution under the ideal action. */
+  /** Starts the plant in its long-run distribution under the ideal action. */
   public ScenarioBuilder nominalInitial() {
-    parts.ideals = finite(stated.near("initial")).withInitial(null);
+    if (parts.plant.linearModel().isPresent()) parts.startsNominal = true;
+    else parts.ideals = finite(stated.near("initial")).withInitial(null);
     return this;
   }
 

@@ -51,6 +51,9 @@ final class ScenarioParts {
    */
   Optional<Scenario> fleet = Optional.empty();
 
+  /** Whether a linear plant starts where the ideal action leaves it, whatever the ideals say. */
+  boolean startsNominal;
+
   boolean holds;
   boolean hasHorizon;
   boolean hasIdealState;
@@ -96,6 +99,7 @@ final class ScenarioParts {
     replanning = other.replanning;
     planStart = other.planStart;
     fleet = other.fleet;
+    startsNominal = other.startsNominal;
     holds = other.holds;
     hasHorizon = other.hasHorizon;
     hasIdealState = other.hasIdealState;

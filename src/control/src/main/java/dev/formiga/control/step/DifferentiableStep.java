@@ -47,8 +47,10 @@ public final class DifferentiableStep {
   /** How far a nearby point is in each state and action variable. */
   private final double[] nearbyOffsets;
 
-  private final OutcomeStep step;
-  private final Outcomes outcomes;
+  final OutcomeStep step;
+
+  /** Its chances are those of the last point whose mean was taken. */
+  final Outcomes outcomes;
 
   // The likeliest outcome's f, from which the others are measured, and one outcome's f, ∇f and ∇p.
   private final double[] likeliest;

@@ -83,7 +83,8 @@ final class AgentReader {
     Optional<Node> written = ideal.flatMap(node -> node.find("state"));
     Optional<Node> state = written.filter(node -> !node.is("plant"));
     Optional<Node> action = ideal.flatMap(node -> node.find("action"));
-    Optional<Node> initial = root.find("initial");
+    Optional<Node> initial = root.find("initial").filter(node -> !node.is("nominal"));
+    if (initial.isEmpty() && root.find("initial").isPresent()) builder.nominalInitial();
     if (written.isPresent()) builder.idealStateIsPlant();
     if (!(plant instanceof FinitePlant) && !plant.isGridless()) {
       state.ifPresent(node -> idealState(node, plant, builder));
@@ -98,8 +99,7 @@ final class AgentReader {
             action
                 .map(node -> DemonstrationReader.factors(node, plant))
                 .ifPresent(builder::idealAction));
-    if (initial.isPresent() && initial.get().is("nominal")) builder.nominalInitial();
-    else problems.check(() -> initial.map(DistributionReader::factors).ifPresent(builder::initial));
+    problems.check(() -> initial.map(DistributionReader::factors).ifPresent(builder::initial));
     problems.throwIfAny();
   }
 

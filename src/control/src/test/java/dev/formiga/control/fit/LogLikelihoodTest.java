@@ -75,6 +75,25 @@ class LogLikelihoodTest {
     assertEquals(kalman.logLikelihood(), score.logLikelihood, 1e-5);
   }
 
+  /** With no grid, the filter is the extended one, which is exact on linear equations. */
+  @Example
+  void randomVariablesCountAsNoiseOfTheirCovariance() {
+    String yaml = withGust(MODEL.formatted("u + b*gust - a*x - v", "0.1 + s*gust", "2*x - a*v"), "wind");
+    Scenario scenario = Scenario.parse(yaml + "controller: {family: affine}");
+    LogLikelihood likelihood = likelihood(scenario, 1);
+    Filter kalman = Filters.of(scenario);
+    for (int t = 0; t < STEPS; t++)
+      kalman.next(t == 0 ? Input.NONE : Input.known(actions[t - 1]), readings[t]);
+    Score score = likelihood.at(point(likelihood, 0.5, 0.3, 0.2), likelihood.substeps(1e-9, 1024));
+    // The filter integrates to 1e-6, and each of 60 terms has a slope of at most about 30.
+    assertEquals(kalman.logLikelihood(), score.logLikelihood, 2e-3);
+  }
+
+  private static String withGust(String yaml, String cause) {
+    String gust = "  random: {gust: {values: [0, 2], weights: [1, a*exp(%s)]}}\n".formatted(cause);
+    return yaml.replace("  next:", gust + "  next:");
+  }
+
   @Example
   void aFastPlantAtRestKeepsItsStationaryVariance() {
     Scenario scenario =
@@ -100,8 +119,12 @@ class LogLikelihoodTest {
   void theGradientIsThatOfTheLikelihood(
       @ForAll long seed,
       @ForAll @DoubleRange(min = 0.1, max = 1) double a,
-      @ForAll @DoubleRange(min = -1, max = 1) double b) {
-    String yaml = MODEL.formatted("u + push - a*sin(x) - v", "s*(1 + tanh(x)/2)", "x + a*tanh(x)");
+      @ForAll @DoubleRange(min = -1, max = 1) double b,
+      @ForAll boolean isRandom) {
+    String rate = "u + push - a*sin(x) - v" + (isRandom ? " + b*gust*cos(v)" : "");
+    String std = "s*(1 + tanh(x)/2)" + (isRandom ? " + s*gust" : "");
+    String yaml = MODEL.formatted(rate, std, "x + a*tanh(x)");
+    if (isRandom) yaml = withGust(yaml, "sin(x)");
     LogLikelihood likelihood = likelihood(Scenario.parse(yaml), seed);
     List<Substeps> substeps = likelihood.substeps(1e-4, 1024);
     double[] point = point(likelihood, a, b, 0.5);

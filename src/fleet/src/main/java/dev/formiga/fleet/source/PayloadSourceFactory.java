@@ -166,7 +166,7 @@ public final class PayloadSourceFactory {
     if (options.sendLaw() && controller.actions().size() == 0) {
       throw scenario.unsupported(
           "plant",
-          "sending the law of a linear plant",
+          "sending the law of a plant whose actions are not on a grid",
           "Send the state: its mean is all that the law needs");
     }
     boolean raw = options.sensorUse() == SensorUse.RAW;

@@ -72,6 +72,26 @@ class NominalStartTest {
     assertEquals(0, covariance.minus(start.covariance()).normF(), 1e-9);
   }
 
+  /** m = 2·1/(1 − 0.5), and P = (2²·3/N + 0.75)/(1 − 0.5²). */
+  @ParameterizedTest
+  @CsvSource({"independent, 17", "shared, 5"})
+  void aLinearPlantHasItsClosedForm(String coupling, double variance) {
+    String yaml =
+        """
+        horizon: 5
+        plant: {type: linear, A: [[0.5]], B: [[2]], noise: [[0.75]]}
+        initial: nominal
+        ideal: {action: {mean: [1 + t], covariance: [[3]]}}
+        swarm: {agents: 4, coupling: %s}
+        """
+            .formatted(coupling);
+    assertEquals(4, start(yaml).mean().get(0), 1e-12);
+    assertEquals(variance, start(yaml).covariance().get(0, 0), 1e-12);
+    InputException refusal =
+        assertThrows(InputException.class, () -> start(yaml.replace("[[0.5]]", "[[1]]")));
+    assertTrue(refusal.getMessage().contains("does not decay"));
+  }
+
   /** A draw that is clamped at its mean has the mean σ/√2π and the variance σ²·(1/2 − 1/2π). */
   @Test
   void clampedDrawsMoveTheMean() {
