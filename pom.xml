@@ -114,6 +114,8 @@
               <id>default-testCompile</id>
               <configuration>
                 <useModulePath>false</useModulePath>
+            <!-- Tests are too short to repay the optimising compiler, which would double their processor time. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
               </configuration>
             </execution>
           </executions>
@@ -143,6 +145,8 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- Tests are too short to repay the optimising compiler, which would double their processor time. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <formiga.root>${maven.multiModuleProjectDirectory}</formiga.root>
             </systemPropertyVariables>
