@@ -72,7 +72,7 @@ class RolloutTest {
         Await.until("both act", () -> steps(0, one).getCount() * steps(0, other).getCount() > 0);
 
         Run deployed = operate("deploy", file("always.fpc"), "--key", file("ours.key"), "--wait");
-        assertEquals(4, deployed.number("agents"));
+        assertEquals(4, deployed.succeeded().number("agents"));
         Await.until("both pump", () -> steps(1, one).getCount() * steps(1, other).getCount() > 0);
         assertTrue(steps(0, one, other).getMax() < steps(1, one, other).getMin());
         assertEquals("200 ok\n", get(agentPort, "/health"));
@@ -180,7 +180,7 @@ class RolloutTest {
     List<Object> words = new ArrayList<>(List.of(command));
     words.addAll(site.arguments(url, "operator"));
     words.add("--json");
-    return Run.formiga(words.toArray()).succeeded();
+    return Run.formiga(words.toArray());
   }
 
   private String synthesize(String name, String ideal) throws IOException {
