@@ -102,6 +102,8 @@ module dev.formiga.control {
   exports dev.formiga.control.solve.finite to
       dev.formiga.fleet,
       dev.formiga.simulator;
+  exports dev.formiga.control.solve.moments to
+      dev.formiga.simulator;
   exports dev.formiga.control.solve.linear to
       dev.formiga.simulator;
   exports dev.formiga.control.wiring to

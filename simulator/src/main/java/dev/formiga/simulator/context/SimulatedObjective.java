@@ -4,6 +4,7 @@ import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.moments.MomentProblem;
 import dev.formiga.control.solve.population.FleetProblem;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,7 @@ public final class SimulatedObjective {
   SimulatedObjective(Scenario written, Scenario truth) {
     Optional<Objective> objective = written.objective();
     List<BoundTerm> bound =
-        new ArrayList<>(objective.isPresent() ? FleetProblem.of(written).terms() : List.of());
+        new ArrayList<>(objective.isPresent() ? termsOf(written) : List.of());
     steered = objective.map(given -> given.steered().orElse(-1)).orElse(-1);
     Optional<Reference> live = truth.simulation().reference();
     hasLiveReference = live.isPresent();
@@ -36,6 +37,12 @@ public final class SimulatedObjective {
     // Baselines are computed now, on all cores, and not by whichever run first needs one.
     bound.forEach(BoundTerm::baseline);
     terms = List.copyOf(bound);
+  }
+
+  private static List<BoundTerm> termsOf(Scenario scenario) {
+    return scenario.population().isContinuous()
+        ? new MomentProblem(scenario).terms()
+        : FleetProblem.of(scenario).terms();
   }
 
   /** Whether some term needs to know how many plants are in each state. */

@@ -120,6 +120,11 @@ final class ClassSynthesis {
     return ScenarioWarnings.onDesign(scenario, model);
   }
 
+  /** The solver of a scenario that has one class and no objective. */
+  static Solver solverOf(Scenario scenario) {
+    return new ClassSynthesis(scenario)::solve;
+  }
+
   /** Designs the class by itself. */
   Solution solve(Progress progress) {
     return Objects.requireNonNull(solver).solve(progress);

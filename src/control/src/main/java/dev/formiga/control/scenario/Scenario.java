@@ -8,7 +8,6 @@ import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Family;
-import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LogFormat;
 import dev.formiga.control.model.Plant;
@@ -344,7 +343,7 @@ public final class Scenario {
     return robotsBlock() || Simulation.FLOOR_FIGURES.stream().anyMatch(simulation()::limits);
   }
 
-  /** The fleet as an objective sees it. Every plant must be finite. */
+  /** The fleet as an objective sees it. */
   public Population population() {
     return new Population(
         statedClasses().stream().map(each -> each.scenario().member()).toList(), schedule());
@@ -352,7 +351,7 @@ public final class Scenario {
 
   private Population.Member member() {
     return new Population.Member(
-        (FinitePlant) plant(), outputs(), (Ideals.Finite) ideals(), swarm().agents());
+        plant(), outputs(), ideals(), swarm().agents());
   }
 
   /** The classes before the fleet gave them its schedule and took their target. */

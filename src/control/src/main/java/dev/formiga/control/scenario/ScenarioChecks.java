@@ -6,7 +6,9 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Faults;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.cost.Costs;
 import dev.formiga.control.model.objective.Objective;
@@ -115,8 +117,8 @@ final class ScenarioChecks {
   }
 
   private static void requireObjective(Objective objective, Scenario scenario) {
-    for (AgentClass each : scenario.classes())
-      Objective.requireSupported(objective.location(), each.scenario().plant());
+    if (scenario.population().isContinuous()) requireNormalLaws(scenario);
+    if (scenario.population().isContinuous()) throw objective.location().error("an objective needs a grid", "Give the plant one");
 
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
@@ -138,6 +140,21 @@ final class ScenarioChecks {
       problems.check(() -> term.require(scenario.population()));
     }
     problems.throwIfAny();
+  }
+
+  /** A design for continuous states follows the mean and the covariance of every class. */
+  private static void requireNormalLaws(Scenario scenario) {
+    for (AgentClass each : scenario.classes()) {
+      Scenario own = each.scenario();
+      if (own.plant() instanceof FinitePlant)
+        throw own.unsupported(
+            "plant",
+            "an objective for a fleet in which only some classes have a finite set of states",
+            "Give every class a grid, or make every plant linear or of the affine family");
+      if (own.family() instanceof Family.Featured)
+        throw own.unsupported(
+            "controller", "an objective with features on a linear plant", "Remove controller");
+    }
   }
 
   private static void requireSimulation(Simulation simulation, Scenario scenario) {

@@ -3,6 +3,7 @@ package dev.formiga.control.yaml;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.objective.Congestion;
@@ -42,7 +43,7 @@ final class ObjectiveReader {
    * fleet}, which differs only if it is mixed.
    */
   static Objective read(Node node, Plant plant, Plant fleet, StepTimes steps) {
-    Objective.requireSupported(node, plant);
+    
     ObjectiveReader reader = new ObjectiveReader(plant, fleet, steps);
     ErrorCollector problems = new ErrorCollector();
     List<Term> terms = new ArrayList<>();
@@ -126,7 +127,7 @@ final class ObjectiveReader {
 
   /** A list has a weight for each state or else for each group, which its states share evenly. */
   private Consumer<Distribution.Builder> factors(Node target, GroupKey over) {
-    if (!target.isList() || target.items().size() == plant.states().size())
+    if (!(plant instanceof FinitePlant) || !target.isList() || target.items().size() == plant.states().size())
       return DistributionReader.factors(target);
     GroupKey.Groups groups = over.groups(List.of(plant));
     return builder -> builder.weights(groups.spreadEvenly(target.numbers(groups.count())));
@@ -157,6 +158,10 @@ final class ObjectiveReader {
   private TermOutput meanOutput(Node node) {
     Space states = plant.states();
     if (node.isText()) return TermOutput.of(node.formula());
+    if (!(plant instanceof FinitePlant))
+      throw node.error(
+          node.path() + " has a number for each state, and the states are continuous",
+          "Give an expression, or the name of one of the outputs");
     if (node.isList()) return TermOutput.of(node.numbers(states.size()), node);
     double[] values = new double[states.size()];
     node.entries()

@@ -1,11 +1,12 @@
 package dev.formiga.control.model.objective;
 
-import dev.formiga.control.model.population.Statistic;
-import java.util.List;
-import java.util.function.IntFunction;
-
 /** What a fleet does when every agent follows {@code ideal.action}. */
 public interface Baseline {
-  /** The mean over all agents, at each move, of a mean that is given for each class and move. */
-  double[] means(List<IntFunction<Statistic>> statistics);
+  /** The mean of an output's statistic over all agents, at each move. */
+  double[] means(BoundOutput output);
+
+  /** About the most by which two agents differ in an output, if their states are continuous. */
+  default double range(TermOutput output) {
+    throw new IllegalStateException("an output's table gives its range");
+  }
 }

@@ -13,19 +13,27 @@ import java.util.function.IntFunction;
 /**
  * A term's output as tables for each class. The solver sees the mean over agents, counted from the
  * least value so that a large offset costs no digits. Users see it in the term's own units.
+ * An output of continuous states has no tables, and is counted from 0.
  */
 public final class BoundOutput {
   private final List<PerStep<double[][]>> tables = new ArrayList<>();
   private final List<IntFunction<Statistic>> statistics = new ArrayList<>();
+  private final TermOutput stated;
   private final int firstStep;
   private final double scale;
   private double least = Double.POSITIVE_INFINITY;
   private double greatest = Double.NEGATIVE_INFINITY;
 
   /** Tabulates an output for a fleet. */
-  BoundOutput(TermOutput output, Population population) {
+  BoundOutput(TermOutput output, Population population, Baseline baseline) {
+    stated = output;
     firstStep = output.firstStep(population);
     scale = output.isTotal() ? population.agents() : 1;
+    if (population.isContinuous()) {
+      least = 0;
+      greatest = baseline.range(output);
+      return;
+    }
     for (Population.Member member : population.classes()) {
       Optional<Quantity> quantity = output.quantity(member.plant(), member.outputs());
       PerStep<double[][]> table =
@@ -65,6 +73,11 @@ public final class BoundOutput {
     return namesAction() ? Statistic.ofPairs(above) : Statistic.ofStates(above[0]);
   }
 
+  /** The output as it was stated. */
+  public TermOutput stated() {
+    return stated;
+  }
+
   /** Whether it names the action, and so exists at steps 0 to T − 1 rather than 1 to T. */
   public boolean namesAction() {
     return firstStep == 0;
@@ -89,7 +102,7 @@ public final class BoundOutput {
   }
 
   /** For each class, the statistic of a move. */
-  List<IntFunction<Statistic>> statistics() {
+  public List<IntFunction<Statistic>> statistics() {
     return statistics;
   }
 
@@ -119,13 +132,13 @@ public final class BoundOutput {
   }
 
   /** The range, or 1 if that is 0, so that prices can be divided by it. */
-  double positiveRange() {
+  public double positiveRange() {
     return range() > 0 ? range() : 1;
   }
 
   /** Its baseline at each move, in the term's units. It is computed when first asked for. */
   PerStep<double[]> baseline(Baseline baseline) {
     return new PerStep<>(
-        false, any -> Arrays.stream(baseline.means(statistics)).map(this::toValue).toArray());
+        false, any -> Arrays.stream(baseline.means(this)).map(this::toValue).toArray());
   }
 }

@@ -3,9 +3,11 @@ package dev.formiga.control.model.objective;
 import dev.formiga.control.model.Reference;
 import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.model.population.PopulationLoss;
+import dev.formiga.runtime.Schedule;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A term of an objective, for one fleet and horizon. Threads may share it. */
 public interface BoundTerm {
@@ -60,6 +62,18 @@ public interface BoundTerm {
    */
   default String loosening(double change) {
     throw new IllegalStateException(term().type() + " is not a limit");
+  }
+
+  /** How many steps and sides of a run share the term's risk. A run covers the whole horizon. */
+  default long exposure(Schedule schedule, int runSteps) {
+    long exposed = 0;
+    for (double[] level : levels().values()) {
+      exposed +=
+          IntStream.range(0, Math.max(runSteps, schedule.horizon()))
+              .filter(t -> !Double.isNaN(level[schedule.move(t)]))
+              .count();
+    }
+    return exposed;
   }
 
   /** The step to which a move's statistic belongs. */

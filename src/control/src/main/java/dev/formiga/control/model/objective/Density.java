@@ -58,7 +58,7 @@ public record Density(
 
   private Distribution wanted(Population population) {
     if (target.isPresent()) return target.get();
-    Ideals.Finite ideals = population.classes().get(0).ideals();
+    Ideals.Finite ideals = (Ideals.Finite) population.classes().get(0).ideals();
     Distribution state = ideals.state();
     if (state == null) {
       throw header

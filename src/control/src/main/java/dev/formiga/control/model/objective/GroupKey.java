@@ -49,6 +49,10 @@ public record GroupKey(Location location, List<String> names) {
 
   /** Refuses a name that is not a function of the state alone in some class. */
   void require(Population population) {
+    if (population.isContinuous())
+      throw location.error(
+          "this term counts the agents that have equal values, and no two have with continuous states",
+          "Count those in a region with an output, as in {type: limit, output: x > 2, max: 0.1}");
     for (Plant plant : plants(population)) {
       var unused = quantities(plant, population.classes().get(0).plant());
     }

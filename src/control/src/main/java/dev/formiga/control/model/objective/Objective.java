@@ -3,8 +3,6 @@ package dev.formiga.control.model.objective;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Distribution;
-import dev.formiga.control.model.FinitePlant;
-import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Reference;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -111,17 +109,6 @@ public record Objective(Location location, List<Term> terms) {
   /** Whether some term is about an output, which a meter can read. */
   public boolean hasOutputs() {
     return terms.stream().anyMatch(term -> term.output().isPresent());
-  }
-
-  /** Refuses any objective, at a location, if the plant cannot have one. */
-  public static void requireSupported(Location at, Plant plant) {
-    if (plant instanceof FinitePlant) return;
-    if (plant.isGridless())
-      throw at.error(
-          "an objective with the affine family is not supported",
-          "State the goal as a cost, or give the ranges points and remove controller");
-    throw at.error(
-        "an objective on a linear plant is not supported", "Write the plant as equations");
   }
 
   /** Refuses a reference or a limit that does not give a finite value at each move that counts. */

@@ -99,7 +99,7 @@ public record OutputLimit(
 
     BoundOutputLimit(OutputLimit term, Population population, Baseline baseline) {
       this.term = term;
-      output = new BoundOutput(term.limited, population);
+      output = new BoundOutput(term.limited, population, baseline);
       firstMove = term.header.firstMove(output.firstStep(), population);
       int moves = population.moves();
       PerStep<double[]> nominal = output.baseline(baseline);

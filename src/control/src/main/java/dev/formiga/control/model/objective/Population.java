@@ -2,6 +2,7 @@ package dev.formiga.control.model.objective;
 
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.runtime.Schedule;
 import java.util.List;
@@ -14,7 +15,7 @@ import java.util.List;
 public record Population(List<Member> classes, Schedule schedule) {
   /** One class of agents. */
   public record Member(
-      FinitePlant plant, List<NamedOutput> outputs, Ideals.Finite ideals, long agents) {}
+      Plant plant, List<NamedOutput> outputs, Ideals ideals, long agents) {}
 
   /** The number of agents in all classes. */
   public double agents() {
@@ -24,5 +25,10 @@ public record Population(List<Member> classes, Schedule schedule) {
   /** The number of moves in the horizon, which is 1 if it has no end. */
   public int moves() {
     return schedule.steps();
+  }
+
+  /** Whether its agents have continuous states, so that no table can list them. */
+  public boolean isContinuous() {
+    return classes.stream().anyMatch(each -> !(each.plant() instanceof FinitePlant));
   }
 }

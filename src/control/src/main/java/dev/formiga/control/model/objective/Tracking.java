@@ -75,7 +75,7 @@ public record Tracking(
 
   @Override
   public BoundTerm bind(Population population, Baseline baseline) {
-    BoundOutput output = new BoundOutput(tracked, population);
+    BoundOutput output = new BoundOutput(tracked, population, baseline);
     return new BoundTracking(this, population, output, output.baseline(baseline));
   }
 

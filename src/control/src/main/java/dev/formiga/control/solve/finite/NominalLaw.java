@@ -2,6 +2,7 @@ package dev.formiga.control.solve.finite;
 
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.LogWeights;
 import dev.formiga.runtime.law.TableLaw;
 import java.nio.IntBuffer;
@@ -20,6 +21,9 @@ public final class NominalLaw {
   public static SafeAction extended(SafeAction safe, Schedule schedule) {
     if (schedule.extraSteps() == 0 || !(safe instanceof SafeAction.Nominal nominal)) return safe;
     if (nominal.law().steps() == 1 || nominal.law().steps() == schedule.steps()) return safe;
+    if (nominal.law() instanceof GaussianLaw normal)
+      return new SafeAction.Nominal(extended(normal, schedule));
+
     TableLaw table = nominal.law().storedTable().orElseThrow();
     IntBuffer[] blocks = new IntBuffer[table.storedSteps()];
     for (int t = 0; t < table.steps(); t++) blocks[table.blockOf(t)] = table.totals(t);
@@ -27,6 +31,14 @@ public final class NominalLaw {
         IntStream.range(0, schedule.steps()).map(t -> table.blockOf(schedule.move(t))).toArray();
     return new SafeAction.Nominal(
         new TableLaw(table.states(), table.actions(), table.rows(), blockOfStep, List.of(blocks)));
+  }
+
+  private static GaussianLaw extended(GaussianLaw law, Schedule schedule) {
+    double[][] blocks = new double[law.steps()][law.block(0).remaining()];
+    for (int t = 0; t < blocks.length; t++) law.block(t).get(blocks[t]);
+    int[] blockOfStep = IntStream.range(0, schedule.steps()).map(schedule::move).toArray();
+    return new GaussianLaw(
+        law.states(), law.actions(), law.features().texts(), blockOfStep, List.of(blocks));
   }
 
   /** The law. It leaves out the actions that may break the scenario's own {@code forbid}. */

@@ -3,6 +3,7 @@ package dev.formiga.control.solve.population;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.objective.Baseline;
+import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.solve.finite.ClosedLoop;
@@ -31,7 +32,8 @@ final class IdealActionBaseline implements Baseline {
   }
 
   @Override
-  public double[] means(List<IntFunction<Statistic>> statistics) {
+  public double[] means(BoundOutput output) {
+    List<IntFunction<Statistic>> statistics = output.statistics();
     Schedule schedule = classes.get(0).mdp().scenario().schedule();
     double agents = classes.stream().mapToDouble(ClassProblem::agents).sum();
     double[][] sums = new double[schedule.steps()][1];

@@ -83,14 +83,9 @@ final class LimitMargins {
     int[] lawSteps = IntStream.range(0, length).map(schedule::lawStep).toArray();
     boolean isMetered = Steering.meters(problem.scenario(), term.term());
     double risk = term.term().risk().orElseThrow();
-    long exposed = 0;
     int runSteps = problem.scenario().simulation().stepsOf(problem.population().schedule());
-    for (double[] level : term.levels().values()) {
-      exposed +=
-          IntStream.range(0, Math.max(runSteps, schedule.horizon()))
-              .filter(t -> !Double.isNaN(level[schedule.move(t)]))
-              .count();
-    }
+    long exposed = term.exposure(schedule, runSteps);
+
     Run run =
         new Run(
             lawSteps,

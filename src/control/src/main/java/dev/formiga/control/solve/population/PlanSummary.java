@@ -3,12 +3,9 @@ package dev.formiga.control.solve.population;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.objective.BoundOutput;
-import dev.formiga.control.model.objective.BoundTerm;
-import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.population.FeedbackBand;
-import dev.formiga.control.model.population.PlannedSeries;
 import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.finite.FiniteMdp;
@@ -34,54 +31,49 @@ final class PlanSummary {
   private final MarginSearch.Result result;
   private final PricedPlan plan;
   private final Schedule schedule;
-  private final Map<String, Object> figures = new LinkedHashMap<>();
-  private final Map<String, double[]> series = new LinkedHashMap<>();
-  private final List<String> notes;
-
-  /** The first of the T steps that the figures describe. If they repeat, it is in the long run. */
-  private final int firstShown;
+  private final ObjectiveSummary summary;
 
   PlanSummary(FleetProblem problem, MarginSearch.Result result) {
     this.problem = problem;
     this.result = result;
     plan = result.plan();
     schedule = problem.population().schedule();
-    notes = new ArrayList<>(plan.notes());
-    firstShown = schedule.repeats() ? plan.leadIn() : 0;
+    summary = new ObjectiveSummary(problem.scenario(), plan.steps(), plan.leadIn());
+    plan.notes().forEach(summary::note);
   }
 
   /** Stores each class's law, and gives it the whole fleet's figures. */
   List<Solution> solutions() {
     List<Law> laws = plan.store();
     double cost = plan.cost();
-    figures.put("bound", Math.min(plan.bound(), cost));
-    figures.put("iterations", plan.iterations());
-    if (plan.leadIn() > 0) figures.put("lead_in_steps", plan.leadIn());
+    summary.put("bound", Math.min(plan.bound(), cost));
+    summary.put("iterations", plan.iterations());
+    if (plan.leadIn() > 0) summary.put("lead_in_steps", plan.leadIn());
     if (schedule.isEndless() || schedule.holds()) addRelaxation();
-    Optional<Objective> objective = problem.scenario().objective();
-    for (int k = 0; k < problem.terms().size(); k++) addTerm(objective.orElseThrow(), k);
+    
+    for (int k = 0; k < problem.terms().size(); k++) addTerm(k);
     if (Steering.hasReference(problem.scenario()) && Steering.steered(problem.scenario()).isEmpty())
-      notes.add(
+      summary.note(
           "The fleet follows its plan with no feedback, which would "
               + (problem.hasFeatures()
                   ? "add a table by state to a law with features"
                   : "take the law out of its mixture")
               + ". Simulate with vary to see how far it may drift.");
     if (!plan.isSettled())
-      notes.add(
+      summary.note(
           "The search for the weights was still gaining after "
               + MultiplierSearch.MAX_STEPS
               + " steps. The law keeps the limits, but other weights may cost less. Use fewer features, or raise effort.");
     addTotals();
     Optional<FeedbackBand> band = FeedbackBands.of(problem, result);
-    band.ifPresent(limits -> limits.addTo(series));
+    band.ifPresent(summary::addBand);
     if (band.filter(limits -> limits.openLoop()[0] > 0).isPresent())
-      notes.add(
+      summary.note(
           "A limit binds on an output that feedback does not steer. Until it last binds, feedback only keeps the limits on its own output. For full feedback, give the other limit risk: expected.");
-    PlannedSeries planned = new PlannedSeries(series);
+    
     return IntStream.range(0, laws.size())
         .mapToObj(
-            c -> new Solution(laws.get(c), cost, tilt(c), figures, notes, planned, plan.prices()))
+            c -> summary.solution(laws.get(c), cost, tilt(c), plan.prices()))
         .toList();
   }
 
@@ -91,9 +83,9 @@ final class PlanSummary {
             .mapToDouble(c -> RelaxationTime.of(plan.at(c, plan.leadIn())))
             .max()
             .orElseThrow();
-    figures.put("relaxation_steps", steps);
+    summary.put("relaxation_steps", steps);
     if (steps <= SLOW_RELAXATION) return;
-    notes.add(
+    summary.note(
         (steps < RelaxationTime.NEVER
                 ? "The fleet is slow to recover: an upset fades by a factor e only in about "
                     + Numbers.show(steps, 2)
@@ -102,34 +94,13 @@ final class PlanSummary {
             + " Keep more agents on the move: raise effort, or give a density's target more others.");
   }
 
-  private void addTerm(Objective objective, int k) {
-    BoundTerm term = problem.terms().get(k);
-    int end = firstShown + schedule.steps();
-    BoundTerm.Summary summary =
-        term.summarize(
-            new BoundTerm.Planned(
-                IntStream.range(firstShown, end).mapToObj(s -> plan.measured(s, k)).toList(),
-                IntStream.range(firstShown, end).mapToObj(s -> plan.prices(s, k)).toList(),
-                plan.loss(end - 1, k)));
-    for (Map.Entry<String, ?> figure : summary.figures())
-      figures.put(objective.nameOf(figure.getKey(), k), figure.getValue());
-    String label = objective.label(k);
-    for (String note : summary.notes())
-      notes.add(problem.terms().size() == 1 ? note : label + ": " + note);
-    if (term.output().isEmpty()) return;
-    term.levels()
-        .forEach((key, level) -> series.put(PlannedSeries.key(label, key), bySteps(level)));
-    term.baseline()
-        .ifPresent(values -> series.put(PlannedSeries.key(label, "baseline"), bySteps(values)));
-    series.put(
-        PlannedSeries.key(label, "price"),
-        IntStream.range(0, plan.steps())
-            .mapToDouble(s -> Arrays.stream(plan.prices(s, k)).sum())
-            .toArray());
-  }
-
-  private double[] bySteps(double[] byMove) {
-    return IntStream.range(0, plan.steps()).mapToDouble(s -> byMove[plan.move(s)]).toArray();
+  private void addTerm(int k) {
+    summary.addTerm(
+        k,
+        problem.terms().get(k),
+        s -> plan.measured(s, k),
+        s -> plan.prices(s, k),
+        s -> plan.loss(s, k));
   }
 
   /** Adds the fleet's total of each named output. */
@@ -147,17 +118,7 @@ final class PlanSummary {
         Arrays.setAll(sum, s -> sum[s] + member.agents() * means[s]);
       }
     }
-    Map<String, Object> shown = new LinkedHashMap<>();
-    totals.forEach(
-        (name, sum) -> {
-          series.put(name, sum);
-          shown.put(
-              name,
-              schedule.isEndless()
-                  ? (Object) sum[0]
-                  : Arrays.stream(sum, firstShown, firstShown + schedule.steps()).boxed().toList());
-        });
-    if (!shown.isEmpty()) figures.put("planned", shown);
+    summary.addTotals(totals);
   }
 
   private static Statistic statistic(

@@ -9,7 +9,7 @@ import org.apache.commons.numbers.gamma.RegularizedGamma;
  *
  * @param jump the size of a typical agent's deviation d, as √(Σ E d⁴ / Σ E d²)
  */
-record PoissonTail(double variance, double jump) {
+public record PoissonTail(double variance, double jump) {
   /** With more expected jumps than this, the count is as good as normal. */
   private static final double MAX_JUMPS = 1e6;
 
@@ -29,5 +29,18 @@ record PoissonTail(double variance, double jump) {
     double needed = expected + distance / size;
     // P(count ≥ k) is the regularised lower gamma function P(k, expected).
     return needed < -ROUNDING ? 1 : RegularizedGamma.P.value(Math.max(1, needed), expected);
+  }
+
+  /** The least distance by which the sum passes its mean with no more than a chance. */
+  public double distance(double chance) {
+    double low = 0;
+    // By Chebyshev's inequality, even a count that is one jump larger stays within this distance.
+    double high = Math.sqrt(variance / chance) + 2 * jump;
+    for (int i = 0; i < 40; i++) {
+      double middle = (low + high) / 2;
+      if (beyond(middle) > chance) low = middle;
+      else high = middle;
+    }
+    return high;
   }
 }

@@ -1,0 +1,106 @@
+package dev.formiga.control.solve.moments;
+
+import dev.formiga.control.model.Family;
+import dev.formiga.control.model.Plant;
+import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Sampler;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.ejml.simple.SimpleMatrix;
+
+/** One class of agents with continuous states: its plant and its own costs. It serves one thread. */
+abstract class AgentModel {
+  final Scenario scenario;
+  final Variables variables;
+
+  private final Expectation runningCost;
+  private final Expectation finalCost;
+
+  /**
+   * How a move spreads agents that stand near one pair.
+   *
+   * @param jacobian the next state's derivatives by the state and the action
+   * @param noise the covariance that the plant adds
+   * @param constant the part of the ideals' divergence that no law changes
+   */
+  record Spreading(SimpleMatrix jacobian, SimpleMatrix noise, double constant) {}
+
+  /** Where a move takes one pair with no noise, and the derivatives of that by the pair. */
+  record Tangent(SimpleMatrix next, SimpleMatrix jacobian) {}
+
+  AgentModel(Scenario scenario) {
+    this.scenario = scenario;
+    Plant plant = scenario.plant();
+    variables = new Variables(plant.states(), plant.actions());
+    runningCost = Expectation.of(scenario.costs().running(), plant, Expectation.Argument.PAIR);
+    finalCost = Expectation.of(scenario.costs().terminal(), plant, Expectation.Argument.STATE);
+  }
+
+  /** The model of a scenario that has no objective. */
+  static AgentModel of(Scenario scenario) {
+    return scenario.plant().isGridless() ? new GridlessAgent(scenario) : new LinearAgent(scenario);
+  }
+
+  /** Whether the agents stay exactly normal under any normal law. */
+  abstract boolean staysNormal();
+
+  abstract MultivariateNormal initial();
+
+  /** How a move spreads agents near a pair. It comes before any {@link #tangent} of that move. */
+  abstract Spreading spreading(int move, SimpleMatrix pair);
+
+  abstract Tangent tangent(int move, SimpleMatrix pair);
+
+  /** Half the squared distance of the draws from the ideal action's mean, in its stds. */
+  abstract Expansion idealAction(int move, ClampedNormal pairs);
+
+  /** The same for the ideal of the state at the end of a move. */
+  abstract Expansion idealState(int move, ClampedNormal states);
+
+  /** The ideal action of a move for agents at one state, with a covariance of full rank. */
+  abstract Draw idealDraw(int move, SimpleMatrix state);
+
+  /** Makes samplers of the ideal action, one for each thread. A sampler's step is the move. */
+  abstract Supplier<Sampler> idealSamplers();
+
+  /**
+   * The law that has these blocks.
+   *
+   * @param states the agents' states before each step and after the last
+   * @param offsets how far the mean of each state variable may be from those, at each step
+   */
+  abstract GaussianLaw law(
+      List<double[]> blocks, List<MultivariateNormal> states, double[][] offsets);
+
+  /** What the user should know about a law under which agents have these states. */
+  abstract List<String> notes(List<MultivariateNormal> states);
+
+  /** Whether its own costs are at most quadratic. */
+  boolean hasQuadraticCosts() {
+    return runningCost.isQuadratic() && finalCost.isQuadratic();
+  }
+
+  /** The covariance that the family gives every draw, if it fixes one. */
+  Optional<SimpleMatrix> fixedCovariance() {
+    return scenario.family() instanceof Family.FixedCovariance fixed
+        ? Optional.of(fixed.covariance())
+        : Optional.empty();
+  }
+
+  /** What an agent pays at the start of a move, apart from the constant of its spreading. */
+  Expansion departure(int move, ClampedNormal pairs, Draw draw) {
+    double entropy = (MultivariateNormal.logDet(draw.covariance()) + draw.mean().getNumRows()) / 2;
+    return runningCost
+        .at(move, pairs)
+        .plus(scenario.effort(), idealAction(move, pairs).plus(-entropy));
+  }
+
+  /** What an agent pays at the end of a move. */
+  Expansion arrival(int move, ClampedNormal states, boolean paysFinalCost) {
+    Expansion ideal = idealState(move, states);
+    return paysFinalCost ? ideal.plus(1, finalCost.at(move + 1, states)) : ideal;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.formiga.control.solve.moments;
+
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.io.Location;
+import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.scenario.AgentClass;
+import dev.formiga.control.scenario.Scenario;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The classes of a scenario whose agents have continuous states, and the outputs of its terms. */
+final class Fleet {
+  final Scenario scenario;
+  final List<AgentModel> agents;
+
+  /** Each class's share of all agents. */
+  final double[] shares;
+
+  /** The mean of the classes' efforts, which is the cost of one nat. */
+  final double effort;
+
+  Fleet(Scenario scenario) {
+    this.scenario = scenario;
+    agents =
+        scenario.classes().stream()
+            .map(each -> AgentModel.of(each.scenario().forOneAgent()))
+            .toList();
+    shares = scenario.classes().stream().mapToDouble(AgentClass::agents).toArray();
+    Vectors.normalize(shares);
+    effort =
+        Vectors.dot(shares, agents.stream().mapToDouble(each -> each.scenario.effort()).toArray());
+  }
+
+  int classes() {
+    return agents.size();
+  }
+
+  /** The number of agents in all classes. */
+  double size() {
+    return scenario.swarm().agents();
+  }
+
+  Location location() {
+    return scenario.location().near("objective");
+  }
+
+  /** Each class's first states. */
+  List<MultivariateNormal> initial() {
+    return agents.stream().map(AgentModel::initial).toList();
+  }
+
+  /** Each class's ideal action at its mean state. */
+  List<Draw> idealDraws(int move, List<MultivariateNormal> states) {
+    return IntStream.range(0, classes())
+        .mapToObj(c -> agents.get(c).idealDraw(move, states.get(c).mean()))
+        .toList();
+  }
+
+  /** Follows each class through a move. */
+  List<Motion> move(int move, List<MultivariateNormal> states, List<Draw> draws) {
+    return IntStream.range(0, classes())
+        .mapToObj(c -> Motion.of(agents.get(c), move, states.get(c), draws.get(c), null))
+        .toList();
+  }
+
+  /** An output's mean over all agents during a move, given each class's motion. */
+  double mean(FleetOutput output, int move, List<Motion> motions) {
+    double sum = 0;
+    for (int c = 0; c < classes(); c++)
+      sum += shares[c] * output.mean(c, move, motions.get(c)).value();
+    return sum;
+  }
+}

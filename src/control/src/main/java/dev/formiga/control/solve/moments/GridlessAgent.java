@@ -1,0 +1,90 @@
+package dev.formiga.control.solve.moments;
+
+import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.affine.GridlessModel;
+import dev.formiga.control.step.StepNoise;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Sampler;
+import java.util.List;
+import java.util.function.Supplier;
+import org.ejml.simple.SimpleMatrix;
+
+/** A class of agents on a plant of equations with no grid, which is linearized at their mean. */
+final class GridlessAgent extends AgentModel {
+  private final GridlessModel model;
+  private final Expectation idealAction;
+  private final Expectation idealState;
+
+  GridlessAgent(Scenario scenario) {
+    super(scenario);
+    model = new GridlessModel(scenario);
+    idealAction = new Expectation(model.drawSquares(), scenario.plant(), Expectation.Argument.DRAW);
+    idealState =
+        new Expectation(model.stateSquares(), scenario.plant(), Expectation.Argument.STATE);
+  }
+
+  @Override
+  boolean staysNormal() {
+    return false;
+  }
+
+  @Override
+  MultivariateNormal initial() {
+    return model.initial();
+  }
+
+  @Override
+  Spreading spreading(int move, SimpleMatrix pair) {
+    StepNoise noise = model.prepare(move, pair.getDDRM().data);
+    return new Spreading(
+        tangent(move, pair).jacobian(),
+        new SimpleMatrix(noise.covariance()),
+        model.logWidths(move, noise));
+  }
+
+  @Override
+  Tangent tangent(int move, SimpleMatrix pair) {
+    SimpleMatrix next = new SimpleMatrix(variables.n(), 1);
+    SimpleMatrix jacobian = new SimpleMatrix(variables.n(), variables.width());
+    model.linearize(move, pair.getDDRM().data, next.getDDRM().data, jacobian.getDDRM().data);
+    return new Tangent(next, jacobian);
+  }
+
+  @Override
+  Expansion idealAction(int move, ClampedNormal pairs) {
+    return idealAction.at(move, pairs);
+  }
+
+  @Override
+  Expansion idealState(int move, ClampedNormal states) {
+    return idealState.at(move + 1, states);
+  }
+
+  @Override
+  Draw idealDraw(int move, SimpleMatrix state) {
+    int m = variables.width() - variables.n();
+    SimpleMatrix mean = new SimpleMatrix(m, 1);
+    double[] variances = new double[m];
+    for (int i = 0; i < m; i++) {
+      mean.set(i, model.idealMean(move, state.getDDRM().data, i));
+      variances[i] = Math.pow(model.idealStd(move, i), 2);
+    }
+    return new Draw(mean, new SimpleMatrix(m, variables.n()), SimpleMatrix.diag(variances));
+  }
+
+  @Override
+  Supplier<Sampler> idealSamplers() {
+    return model::idealSampler;
+  }
+
+  @Override
+  GaussianLaw law(List<double[]> blocks, List<MultivariateNormal> states, double[][] offsets) {
+    return model.law(blocks, states, offsets);
+  }
+
+  @Override
+  List<String> notes(List<MultivariateNormal> states) {
+    return model.notes(states);
+  }
+}

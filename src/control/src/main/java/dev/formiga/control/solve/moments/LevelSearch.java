@@ -1,0 +1,122 @@
+package dev.formiga.control.solve.moments;
+
+import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.objective.BoundTerm;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * Alternates a plan and the {@linkplain TermLevels levels} that the real fleet's outputs call for,
+ * until the plan keeps its limits with their risks. If no plan does, it loosens the limits and goes
+ * on, so that a refusal can name limits that leave room for their margins.
+ */
+final class LevelSearch {
+  private static final int MAX_ROUNDS = 30;
+
+  private final MomentProblem problem;
+  private final MomentPlan first;
+  private final Controllers controllers;
+  private final List<TermLevels> levels;
+  private final PlanSearch search;
+
+  /** The first step at which the limits could not all be met, if there has been one. */
+  private OptionalInt conflict = OptionalInt.empty();
+
+  /**
+   * A plan, with what its law does.
+   *
+   * @param forecasts those of the problem's outputs, or nothing if the fleet does not settle
+   */
+  record Result(PlanSearch search, PlannedRun run, List<OutputForecast> forecasts) {}
+
+  LevelSearch(MomentProblem problem, MomentPlan first, Controllers controllers, Progress progress) {
+    this.problem = problem;
+    this.first = first;
+    this.controllers = controllers;
+    levels =
+        problem.priced.stream()
+            .map(term -> new TermLevels(term, problem.fleet, first.stretch))
+            .toList();
+    search =
+        new PlanSearch(
+            first,
+            levels.stream().map(each -> each.penalty).toList(),
+            levels.stream().mapToDouble(TermLevels::range).toArray(),
+            progress);
+  }
+
+  /** Finds the plan, or refuses limits that no plan meets. */
+  Result run() {
+    Result result = settle();
+    if (conflict.isEmpty() || result.forecasts.isEmpty()) return result;
+
+    // The margins of the last plan may be smaller than those with which the limits were missed.
+    InputException refusal = refusal();
+    conflict = OptionalInt.empty();
+    levels.forEach(each -> Arrays.fill(each.loosened, 0));
+    levels.forEach(each -> noteConflict(each.aim()));
+    if (conflict.isPresent() || !search.run()) throw refusal;
+    result = settle();
+    if (conflict.isPresent()) throw refusal;
+    return result;
+  }
+
+  private Result settle() {
+    int plans = 0;
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+      levels.forEach(each -> noteConflict(each.aim()));
+      if (!search.run()) {
+        for (int k = 0; k < levels.size(); k++)
+          noteConflict(levels.get(k).loosenFor(search.plan().means[k]));
+        search.restartFrom(first);
+        continue;
+      }
+      MomentPlan plan = search.plan();
+      PlannedRun run = PlannedRun.of(plan, problem.outputs);
+      if (run.unsettled().isPresent()) return new Result(search, run, List.of());
+
+      List<OutputForecast> forecasts = OutputForecast.of(plan, problem.outputs, run, controllers);
+      boolean settled = true;
+      for (int k = 0; k < levels.size(); k++)
+        settled &= levels.get(k).adopt(forecasts.get(k), plan.means[k], search.prices()[k], plans);
+      if (settled) return new Result(search, run, forecasts);
+      plans++;
+    }
+    if (conflict.isPresent()) throw refusal();
+    throw new NotConvergedException(
+        problem.fleet.location().place(),
+        "after " + MAX_ROUNDS + " plans the real fleet still passes its limits",
+        "Loosen the limits, raise their risk, or narrow initial so that agents stay near the path");
+  }
+
+  private void noteConflict(OptionalInt step) {
+    if (conflict.isEmpty()) conflict = step;
+  }
+
+  private InputException refusal() {
+    List<BoundTerm> involved = new ArrayList<>();
+    List<String> changes = new ArrayList<>();
+    for (int k = 0; k < levels.size(); k++) {
+      for (double change : levels.get(k).loosened) {
+        if (change == 0) continue;
+        involved.add(problem.priced.get(k));
+        changes.add(problem.priced.get(k).loosening(change));
+      }
+    }
+    BoundTerm term = involved.get(0);
+    String when =
+        first.stretch.schedule().isEndless()
+            ? "in the long run"
+            : "at step " + term.step(conflict.orElseThrow());
+    return term.term()
+        .header()
+        .location()
+        .error(
+            "no law was found that meets the limits: the nearest one first fails " + when,
+            "For a limit that can be met, " + String.join(", and ", changes));
+  }
+}

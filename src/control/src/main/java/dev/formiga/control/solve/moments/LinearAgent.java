@@ -1,0 +1,122 @@
+package dev.formiga.control.solve.moments;
+
+import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.Ideals;
+import dev.formiga.control.model.LinearModel;
+import dev.formiga.control.model.LinearStep;
+import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.density.NormalIdeal;
+import dev.formiga.control.model.density.Semidefinite;
+import dev.formiga.control.sampling.TruePlant;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Sampler;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.ejml.simple.SimpleMatrix;
+
+/** A class of agents on a linear plant. */
+final class LinearAgent extends AgentModel {
+  private final LinearModel plant;
+  private final Ideals.Normal ideals;
+  private final PerStep<Spreading> spreadings;
+
+  LinearAgent(Scenario scenario) {
+    super(scenario);
+    plant = new TruePlant(scenario).requireLinearModel();
+    ideals = (Ideals.Normal) scenario.ideals();
+    if (ideals.action() == null)
+      throw scenario
+          .location()
+          .near("ideal")
+          .error("an objective on a linear plant needs ideal.action", "Add its covariance");
+    spreadings = new PerStep<>(plant.changesWithTime() || ideals.changesWithTime(), this::spreading);
+  }
+
+  private NormalIdeal action(int move) {
+    return Objects.requireNonNull(ideals.actionAt(move));
+  }
+
+  private Spreading spreading(int move) {
+    LinearStep step = plant.at(move);
+    double twice = scenario.effort() * action(move).logDet();
+    NormalIdeal state = ideals.stateAt(move + 1);
+    if (state != null)
+      twice +=
+          state.logDet() - Semidefinite.of(step.noise()).logPseudoDeterminant() - variables.n();
+    return new Spreading(step.a().concatColumns(step.b()), step.noise(), twice / 2);
+  }
+
+  @Override
+  boolean staysNormal() {
+    return true;
+  }
+
+  @Override
+  MultivariateNormal initial() {
+    return ideals.initial();
+  }
+
+  @Override
+  Spreading spreading(int move, SimpleMatrix pair) {
+    return spreadings.at(move);
+  }
+
+  @Override
+  Tangent tangent(int move, SimpleMatrix pair) {
+    SimpleMatrix jacobian = spreadings.at(move).jacobian();
+    return new Tangent(jacobian.mult(pair), jacobian);
+  }
+
+  @Override
+  Expansion idealAction(int move, ClampedNormal pairs) {
+    return Expansion.ofSquares(action(move).precision(), action(move).mean(), pairs.drawn);
+  }
+
+  @Override
+  Expansion idealState(int move, ClampedNormal states) {
+    NormalIdeal ideal = ideals.stateAt(move + 1);
+    return ideal == null
+        ? Expansion.zero(variables.n())
+        : Expansion.ofSquares(ideal.precision(), ideal.mean(), states.drawn);
+  }
+
+  /** An ideal that leaves some directions free has next to no spread in them. */
+  @Override
+  Draw idealDraw(int move, SimpleMatrix state) {
+    NormalIdeal ideal = action(move);
+    int m = ideal.mean().getNumRows();
+    SimpleMatrix covariance =
+        ideal
+            .covariance()
+            .orElseGet(() -> ideal.precision().pseudoInverse().plus(1e-12, SimpleMatrix.identity(m)));
+    return new Draw(ideal.mean(), new SimpleMatrix(m, variables.n()), covariance);
+  }
+
+  @Override
+  Supplier<Sampler> idealSamplers() {
+    SimpleMatrix origin = new SimpleMatrix(variables.n(), 1);
+    List<double[]> blocks =
+        IntStream.range(0, scenario.schedule().steps())
+            .mapToObj(move -> idealDraw(move, origin).block(origin))
+            .toList();
+    return law(blocks, List.of(), new double[0][])::sampler;
+  }
+
+  @Override
+  GaussianLaw law(List<double[]> blocks, List<MultivariateNormal> states, double[][] offsets) {
+    return new GaussianLaw(
+        plant.states(),
+        plant.actions(),
+        plant.states().variables(),
+        IntStream.range(0, blocks.size()).toArray(),
+        blocks);
+  }
+
+  @Override
+  List<String> notes(List<MultivariateNormal> states) {
+    return List.of();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.formiga.control.solve.moments;
+
+import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.output.NamedOutput;
+import dev.formiga.control.scenario.Scenario;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A fleet of agents with continuous states, and its objective's terms bound to it. */
+public final class MomentProblem {
+  final Fleet fleet;
+  private final List<BoundTerm> terms;
+
+  /** The terms that are about an output. */
+  final List<BoundTerm> priced;
+
+  /** The outputs of those terms, and then the scenario's named outputs. */
+  final List<FleetOutput> outputs = new ArrayList<>();
+
+  /** The problem of a scenario that has an objective, and no finite plant. */
+  public MomentProblem(Scenario scenario) {
+    fleet = new Fleet(scenario);
+    terms =
+        scenario
+            .objective()
+            .orElseThrow()
+            .bind(scenario.population(), new IdealActionOutputs(fleet));
+    priced = terms.stream().filter(term -> term.output().isPresent()).toList();
+    for (BoundTerm term : priced)
+      outputs.add(FleetOutput.of(term.output().orElseThrow().stated(), fleet.agents));
+    for (NamedOutput output : scenario.outputs())
+      outputs.add(FleetOutput.named(output.name(), fleet.agents));
+  }
+
+  /** The objective's terms. */
+  public List<BoundTerm> terms() {
+    return terms;
+  }
+
+  /** The plan of some choice of draws. */
+  MomentPlan plan(Stretch stretch, MomentPlan.Choice choice) {
+    return new MomentPlan(fleet, stretch, outputs.subList(0, priced.size()), choice, null);
+  }
+}

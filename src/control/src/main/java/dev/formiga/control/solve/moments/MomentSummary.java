@@ -1,0 +1,107 @@
+package dev.formiga.control.solve.moments;
+
+import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.output.NamedOutput;
+import dev.formiga.control.model.population.MoveLoss;
+import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.Solution;
+import dev.formiga.control.solve.population.ObjectiveSummary;
+import dev.formiga.runtime.law.GaussianLaw;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Turns a plan into what a design gives: its cost, its figures, its notes and its series. */
+final class MomentSummary {
+  private final MomentProblem problem;
+  private final LevelSearch.Result result;
+  private final MomentPlan plan;
+  private final Stretch stretch;
+  private final ObjectiveSummary summary;
+  private final double cost;
+
+  MomentSummary(MomentProblem problem, LevelSearch.Result result, int iterations) {
+    this.problem = problem;
+    this.result = result;
+    plan = result.search().plan();
+    stretch = plan.stretch;
+    Scenario scenario = problem.fleet.scenario;
+    int leadIn = stretch.cycle() == 0 ? 0 : stretch.cycleStart() - stretch.firstStoredStep();
+    summary = new ObjectiveSummary(scenario, steps(), leadIn);
+    cost =
+        IntStream.range(stretch.cycle() == 0 ? 0 : stretch.cycleStart(), stretch.lawSteps())
+            .mapToDouble(this::costAt)
+            .sum();
+
+    if (stretch.cycle() == 0)
+      result.search().bound().ifPresent(bound -> summary.put("bound", Math.min(bound, cost)));
+    summary.put("iterations", iterations);
+    if (leadIn > 0) summary.put("lead_in_steps", leadIn);
+    for (int k = 0; k < problem.terms().size(); k++) addTerm(k);
+    addTotals();
+    addNotes();
+  }
+
+  /** The number of steps that the controller stores. */
+  private int steps() {
+    return stretch.lawSteps() - stretch.firstStoredStep();
+  }
+
+  /** The real fleet's mean of an output at a step of the controller. */
+  private double mean(int output, int step) {
+    return result.forecasts().get(output).mean(stretch.firstStoredStep() + step);
+  }
+
+  private double costAt(int t) {
+    double sum = plan.costs[t];
+    for (int k = 0; k < problem.priced.size(); k++) {
+      MoveLoss loss = problem.priced.get(k).loss().moves().get(stretch.move(t));
+      if (loss.size() > 0) sum += loss.loss(new double[] {result.forecasts().get(k).mean(t)});
+    }
+    return sum;
+  }
+
+  private void addTerm(int position) {
+    BoundTerm term = problem.terms().get(position);
+    int k = problem.priced.indexOf(term);
+    List<MoveLoss> losses = term.loss().moves();
+    double[] prices = result.search().prices()[k];
+    summary.addTerm(
+        position,
+        term,
+        step -> new double[] {mean(k, step)},
+        step -> new double[] {prices[stretch.firstStoredStep() + step]},
+        step -> losses.get(stretch.move(step)));
+  }
+
+  private void addTotals() {
+    Map<String, double[]> totals = new LinkedHashMap<>();
+    for (NamedOutput output : problem.fleet.scenario.outputs()) {
+      int k = problem.priced.size() + totals.size();
+      totals.put(
+          output.name(),
+          IntStream.range(0, steps()).mapToDouble(s -> problem.fleet.size() * mean(k, s)).toArray());
+    }
+    summary.addTotals(totals);
+  }
+
+  private void addNotes() {
+    Scenario scenario = problem.fleet.scenario;
+    if (scenario.objective().orElseThrow().steered().isPresent()
+        && scenario.simulation().feedback())
+      summary.note(
+          "The fleet follows its plan with no feedback, which needs a finite set of actions. Simulate with vary or truth to see how far it may drift.");
+    for (int c = 0; c < problem.fleet.classes(); c++) {
+      String label = scenario.isMixed() ? scenario.classes().get(c).name() + ": " : "";
+      for (String note :
+          problem.fleet.agents.get(c).notes(plan.states(c, stretch.firstStoredStep())))
+        summary.note(label + note);
+    }
+  }
+
+  /** Gives each class's law the whole fleet's figures. */
+  List<Solution> solutions(List<GaussianLaw> laws) {
+    return laws.stream().map(law -> summary.solution(law, cost, null, List.of())).toList();
+  }
+}

@@ -1,0 +1,157 @@
+package dev.formiga.control.solve.moments;
+
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.solve.population.PoissonTail;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Decider;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Sampler;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.statistics.distribution.NormalDistribution;
+
+/**
+ * What one output of the real fleet does under a plan: its mean, and how far a finite fleet strays
+ * from that. Where the moments are not exact, a {@link FleetSample} corrects them.
+ */
+final class OutputForecast {
+  /** A class has so many points for each of its agents, within the two bounds. */
+  private static final int POINTS_PER_AGENT = 8;
+
+  private static final int FEWEST_POINTS = 1 << 14;
+  private static final int MOST_POINTS = 1 << 18;
+
+  /** A long run has fewer, so that a class takes about this many moves of a point at most. */
+  private static final double MOST_MOVES = 1e7;
+
+  private static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
+
+  private final Stretch stretch;
+  private final double[] modelMeans;
+  private final boolean isNormal;
+
+  /** By slot: the real mean less the moments' own. */
+  final double[] bias;
+
+  /** By slot: the standard error of that. */
+  final double[] errors;
+
+  /** By slot: how far the fleet's mean strays from the forecast. */
+  private final PoissonTail[] tails;
+
+  /** Takes an output's run, and what a sample measured of it unless the run is enough. */
+  private OutputForecast(
+      MomentPlan plan,
+      FleetOutput output,
+      double[] means,
+      double[] variances,
+      FleetSample.Measured[] measured) {
+    stretch = plan.stretch;
+    modelMeans = means;
+    isNormal = output.isNormal;
+    bias = new double[stretch.slots()];
+    errors = new double[bias.length];
+    tails = new PoissonTail[bias.length];
+    double agents = plan.fleet.size();
+
+    int steps = isNormal ? means.length : measured.length;
+    double[] counts = new double[bias.length];
+    double[] second = new double[bias.length];
+    double[] fourth = new double[bias.length];
+    for (int t = 0; t < steps; t++) {
+      int slot = stretch.slot(t);
+      if (!Double.isFinite(isNormal ? means[t] : measured[t].mean()))
+        throw output.undefined(stretch.move(t));
+      if (isNormal) {
+        second[slot] = Math.max(second[slot], variances[t]);
+        continue;
+      }
+      double weight = 1 / ++counts[slot];
+      second[slot] += weight * (measured[t].variance() - second[slot]);
+      fourth[slot] += weight * (measured[t].fourth() - fourth[slot]);
+      if (output.isExact) continue;
+      bias[slot] += weight * (measured[t].mean() - means[t] - bias[slot]);
+      errors[slot] += weight * (Math.sqrt(measured[t].error()) - errors[slot]);
+    }
+    Arrays.setAll(
+        tails,
+        slot ->
+            new PoissonTail(
+                second[slot] / agents + errors[slot] * errors[slot],
+                second[slot] > 0 ? Math.sqrt(fourth[slot] / second[slot]) / agents : 0));
+  }
+
+  /**
+   * The forecast of each of a run's outputs.
+   *
+   * @param controllers makes a class's controller from a law, for its safe action
+   */
+  static List<OutputForecast> of(
+      MomentPlan plan, List<FleetOutput> outputs, PlannedRun run, Controllers controllers) {
+    FleetSample.Measured[][] measured =
+        outputs.stream().allMatch(output -> output.isNormal)
+            ? new FleetSample.Measured[outputs.size()][0]
+            : sample(plan, outputs, run, controllers);
+    return IntStream.range(0, outputs.size())
+        .mapToObj(
+            k ->
+                new OutputForecast(
+                    plan, outputs.get(k), run.means[k], run.variances[k], measured[k]))
+        .toList();
+  }
+
+  private static FleetSample.Measured[][] sample(
+      MomentPlan plan, List<FleetOutput> outputs, PlannedRun run, Controllers controllers) {
+    Stretch stretch = plan.stretch;
+    Fleet fleet = plan.fleet;
+    int steps = stretch.lawSteps() + stretch.leadIn() / 2;
+    double most = Vectors.clamp(MOST_MOVES / steps, FEWEST_POINTS, MOST_POINTS);
+    int[] counts =
+        Arrays.stream(fleet.shares)
+            .map(share -> Math.min(POINTS_PER_AGENT * fleet.size(), most) * share)
+            .mapToInt(count -> (int) Math.max(count, FEWEST_POINTS / Math.sqrt(fleet.classes())))
+            .toArray();
+    List<GaussianLaw> laws =
+        IntStream.range(0, fleet.classes()).mapToObj(c -> run.law(c, 0)).toList();
+    List<Controller> safe =
+        IntStream.range(0, fleet.classes())
+            .mapToObj(c -> controllers.of(c, run.law(c, stretch.firstStoredStep())))
+            .toList();
+    return new FleetSample(
+            fleet,
+            outputs,
+            counts,
+            c -> {
+              Sampler law = laws.get(c).sampler();
+              Decider decider = new Decider(safe.get(c));
+              return (t, state, random, action) ->
+                  law.sample(stretch.lawStep(t), state, random, action)
+                      || decider.fallBack(t, state, random, action);
+            })
+        .advance(steps);
+  }
+
+  /** The number of steps of a run that it describes. Later cycles repeat the last. */
+  int steps() {
+    return modelMeans.length;
+  }
+
+  /** The mean that the moments give at a step of the run. */
+  double modelMean(int t) {
+    return modelMeans[t];
+  }
+
+  /** The real fleet's expected mean at a step of the run. */
+  double mean(int t) {
+    return modelMeans[t] + bias[stretch.slot(t)];
+  }
+
+  /** How far the fleet's mean passes its forecast to one side with no more than a chance. */
+  double margin(int slot, double chance) {
+    PoissonTail tail = tails[slot];
+    return isNormal
+        ? Math.max(0, NORMAL.inverseSurvivalProbability(chance)) * Math.sqrt(tail.variance())
+        : tail.distance(chance);
+  }
+}

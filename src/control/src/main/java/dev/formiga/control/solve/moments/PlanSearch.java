@@ -1,0 +1,212 @@
+package dev.formiga.control.solve.moments;
+
+import dev.formiga.control.compute.NotConvergedException;
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.internal.numerics.Vectors;
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * Improves a plan until it is the cheapest that keeps some limits, by the method of multipliers.
+ * For given multipliers it takes {@linkplain SpreadStep steps of the spread}, and after each one
+ * finds the best {@linkplain MeanStep means} again.
+ */
+final class PlanSearch {
+  /** A descent ends once it promises less than this share of the cost. */
+  private static final double TOLERANCE = 1e-7;
+
+  /** Where the moments give every cost exactly, it is this share. */
+  private static final double EXACT_TOLERANCE = 1e-12;
+
+  private static final int MAX_ROUNDS = 60;
+  private static final int MAX_SPREAD_STEPS = 400;
+  private static final int MAX_MEAN_STEPS = 100;
+  private static final int HALVINGS = 6;
+  private static final double LEAST_DAMPING = 0.01;
+  private static final double MOST_DAMPING = 1e7;
+
+  /** A limit is stiffened unless its residual falls to this share in a round. */
+  private static final double EXPECTED_FALL = 0.25;
+
+  /** It cannot be met if its residual stays above this share, at a price beyond all reason. */
+  private static final double NO_FALL = 0.8;
+
+  /** At such a price, the output's range costs this many times what the whole plan does. */
+  private static final double BEYOND_REASON = 1e4;
+
+  private final List<Penalty> penalties;
+  private final double[] ranges;
+  private final Progress progress;
+  private final boolean isExact;
+  private MomentPlan plan;
+  private double[][] prices;
+  private double meanDamping;
+  private double spreadDamping;
+  private int iterations;
+
+  /** Takes a penalty and a range for each of the plan's outputs. */
+  PlanSearch(MomentPlan first, List<Penalty> penalties, double[] ranges, Progress progress) {
+    this.penalties = penalties;
+    this.ranges = ranges;
+    this.progress = progress;
+    plan = first;
+    prices = pricesAt(first);
+    isExact =
+        first.outputs.stream().allMatch(output -> output.isExact)
+            && first.fleet.agents.stream()
+                .allMatch(agent -> agent.staysNormal() && agent.hasQuadraticCosts());
+  }
+
+  MomentPlan plan() {
+    return plan;
+  }
+
+  /** What one agent pays for a unit of each output, by output and step. */
+  double[][] prices() {
+    return prices;
+  }
+
+  /** The number of Riccati recursions so far. */
+  int iterations() {
+    return iterations;
+  }
+
+  /** Goes back to an earlier plan, and forgets the multipliers. */
+  void restartFrom(MomentPlan earlier) {
+    plan = earlier;
+    penalties.forEach(Penalty::reset);
+  }
+
+  /**
+   * Searches at the penalties' present levels. If it returns false, the limits cannot all be met,
+   * and the plan is the one that comes nearest.
+   */
+  boolean run() {
+    double[] residuals = Vectors.filled(penalties.size(), Double.POSITIVE_INFINITY);
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+      boolean settled = descend();
+      prices = pricesAt(plan);
+      double worst = 0;
+      for (int k = 0; k < residuals.length; k++) {
+        Penalty penalty = penalties.get(k);
+        double residual = penalty.residual(plan.means[k]);
+        if (residual > 1 && residual > NO_FALL * residuals[k] && isBeyondReason(k)) return false;
+        settled &= residual <= 1 && penalty.isInFull();
+        worst = Math.max(worst, residual);
+        penalty.updateMultipliers(plan.means[k]);
+        if (!penalty.isInFull() || residual > Math.max(1, EXPECTED_FALL * residuals[k]))
+          penalty.stiffen();
+        residuals[k] = residual;
+      }
+      progress.iterated(iterations, worst, 1);
+      if (settled) return true;
+    }
+    throw new NotConvergedException(
+        plan.fleet.location().place(),
+        "after " + MAX_ROUNDS + " rounds the prices of the objective have not settled",
+        "Raise effort, lower any weight, loosen the limits, or smooth any jump in the costs");
+  }
+
+  private boolean isBeyondReason(int k) {
+    return penalties.get(k).greatestPrice(plan.means[k]) * ranges[k]
+        > BEYOND_REASON * size(plan.ownCost());
+  }
+
+  private double size(double cost) {
+    return Math.abs(cost) + plan.fleet.effort * plan.steps();
+  }
+
+  private double tolerance() {
+    return (isExact ? EXACT_TOLERANCE : TOLERANCE) * size(cost(plan));
+  }
+
+  private double[][] pricesAt(MomentPlan at) {
+    double[][] all = new double[penalties.size()][at.steps()];
+    for (int k = 0; k < all.length; k++) {
+      for (int t = 0; t < at.steps(); t++) all[k][t] = penalties.get(k).price(t, at.means[k][t]);
+    }
+    return all;
+  }
+
+  private double cost(MomentPlan of) {
+    double sum = of.ownCost();
+    for (int k = 0; k < penalties.size(); k++) sum += penalties.get(k).charge(of.means[k]);
+    return sum;
+  }
+
+  /** Lowers the cost at the present multipliers, and returns whether that came to an end. */
+  private boolean descend() {
+    spreadDamping = Math.min(spreadDamping, 1);
+    for (int step = 0; step < MAX_SPREAD_STEPS; step++) {
+      MomentPlan relinearized = plan.relinearized();
+      if (Double.isNaN(relinearized.ownCost())) return false;
+      plan = withBestMeans(relinearized, MAX_MEAN_STEPS);
+      double gain = cost(relinearized) - cost(plan);
+      if (Math.max(gain, improveSpread()) < tolerance()) return true;
+    }
+    return false;
+  }
+
+  /** Takes one step of the spread with as much damping as it needs, and returns what it gained. */
+  private double improveSpread() {
+    List<LocalCosts> costs = LocalCosts.of(plan, pricesAt(plan));
+    for (; spreadDamping < MOST_DAMPING; spreadDamping = Math.max(0.5, 4 * spreadDamping)) {
+      iterations++;
+      SpreadStep step = new SpreadStep(plan, costs, spreadDamping);
+      if (step.promised < tolerance()) return 0;
+      if (Double.isNaN(step.promised)) continue;
+      MomentPlan trial = step.taken();
+      if (!(cost(trial) < cost(plan))) trial = withBestMeans(trial, 2);
+      double gain = cost(plan) - cost(trial);
+      if (!(gain > 0.1 * step.promised / (1 + spreadDamping))) continue;
+      plan = trial;
+      spreadDamping = spreadDamping < 0.1 ? 0 : spreadDamping / 2;
+      return gain;
+    }
+    return 0;
+  }
+
+  private MomentPlan withBestMeans(MomentPlan first, int maxSteps) {
+    MomentPlan best = first;
+    meanDamping = Math.min(meanDamping, 1);
+    for (int taken = 0; taken < maxSteps && !Double.isNaN(best.ownCost()); taken++) {
+      iterations++;
+      MeanStep step =
+          new MeanStep(best, LocalCosts.of(best, pricesAt(best)), penalties, meanDamping, true);
+      double before = cost(best);
+      double share = 1;
+      for (; share * (1 << HALVINGS) >= 1 && !Double.isNaN(step.promised); share /= 2) {
+        MomentPlan trial = step.taken(share);
+        if (cost(trial) <= before - 0.1 * share * step.promised) {
+          best = trial;
+          break;
+        }
+        if (step.promised < tolerance()) break;
+      }
+      if (step.promised < tolerance() || meanDamping > MOST_DAMPING) break;
+      if (share < 0.2 || Double.isNaN(step.promised))
+        meanDamping = Math.max(LEAST_DAMPING, 10 * meanDamping);
+      else if (share == 1) meanDamping = meanDamping <= LEAST_DAMPING ? 0 : meanDamping / 10;
+    }
+    return best;
+  }
+
+  /**
+   * A cost that no law can beat at the penalties' levels, if the moments give every cost exactly.
+   * It is what agents pay at best under the prices, less the conjugates of the terms.
+   */
+  OptionalDouble bound() {
+    if (!isExact) return OptionalDouble.empty();
+    SpreadStep spread = new SpreadStep(plan, LocalCosts.of(plan, prices), 0);
+    if (Double.isNaN(spread.promised)) return OptionalDouble.empty();
+    MomentPlan best = spread.taken();
+    double bound = best.ownCost();
+    if (Double.isNaN(bound)) return OptionalDouble.empty();
+    bound -= new MeanStep(best, LocalCosts.of(best, prices), List.of(), 0, false).promised;
+    for (int k = 0; k < prices.length; k++) {
+      for (int t = 0; t < best.steps(); t++)
+        bound += prices[k][t] * best.means[k][t] - penalties.get(k).conjugate(t, prices[k][t]);
+    }
+    return Double.isFinite(bound) ? OptionalDouble.of(bound) : OptionalDouble.empty();
+  }
+}

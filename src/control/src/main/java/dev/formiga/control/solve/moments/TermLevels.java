@@ -1,0 +1,206 @@
+package dev.formiga.control.solve.moments;
+
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.model.objective.BoundOutput;
+import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.population.IntervalLoss;
+import dev.formiga.control.model.population.MoveLoss;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+
+/**
+ * The levels at which a plan aims for one term about an output. They are the term's own, less the
+ * error of the moments, and for a limit less the margin that its risk calls for. Levels are means
+ * over all agents. Side 0 is the min and side 1 the max.
+ */
+final class TermLevels {
+  /** A plan aims at this share of the risk, so that its margins need not settle exactly. */
+  private static final double PLANNED_RISK = 0.7;
+
+  /** The share of its margin by which a plan may miss the level that it was given. */
+  private static final double TOLERANCE = 0.005;
+
+  /** A plan is made again if a binding margin could be smaller by this share. */
+  private static final double WASTE = 0.1;
+
+  /** It is also made again if a correction changes by this share of its standard error. */
+  private static final double CORRECTION = 0.3;
+
+  /** After this many plans corrections are damped and margins only grow, so that they settle. */
+  private static final int FREE_ROUNDS = 5;
+
+  /** After this many, any plan that keeps its limits will do. */
+  private static final int FUSSY_ROUNDS = 10;
+
+  /** A limit that cannot be met is loosened by this share more than the nearest plan needs. */
+  private static final double ROOM = 0.02;
+
+  final Penalty penalty;
+
+  /** By side: what has been added to the limit so that a plan exists. */
+  final double[] loosened = new double[2];
+
+  private final BoundTerm term;
+  private final Stretch stretch;
+  private final double range;
+
+  /** The chance that one step may have of passing one side, if the term has a risk. */
+  private final OptionalDouble stepRisk;
+
+  /** By side and move: the stated level, which is infinite where there is none. */
+  private final double[][] stated;
+
+  /** By slot: the real mean less the moments' own, and the tolerance of a limit with a risk. */
+  private final double[] bias;
+
+  private final double[] tolerances;
+
+  /** By side and slot. */
+  private final double[][] margins;
+
+  TermLevels(BoundTerm term, Fleet fleet, Stretch stretch) {
+    this.term = term;
+    this.stretch = stretch;
+    BoundOutput output = term.output().orElseThrow();
+    range = output.positiveRange();
+    stepRisk =
+        term.term().risk().stream()
+            .map(risk -> risk / term.exposure(fleet.scenario.schedule(), runSteps(fleet)))
+            .findAny();
+    List<MoveLoss> losses = term.loss().moves();
+    stated = new double[2][losses.size()];
+    for (int move = 0; move < losses.size(); move++) {
+      IntervalLoss loss = (IntervalLoss) losses.get(move);
+      stated[0][move] = loss.size() == 0 ? Double.NEGATIVE_INFINITY : loss.min(0);
+      stated[1][move] = loss.size() == 0 ? Double.POSITIVE_INFINITY : loss.max(0);
+    }
+    double weight = ((IntervalLoss) losses.get(losses.size() - 1)).weight();
+    penalty = new Penalty(stretch.steps(), weight, range, fleet.effort);
+    bias = new double[stretch.slots()];
+    tolerances = Vectors.filled(bias.length, Double.POSITIVE_INFINITY);
+    margins = new double[2][bias.length];
+  }
+
+  private static int runSteps(Fleet fleet) {
+    return fleet.scenario.simulation().stepsOf(fleet.scenario.schedule());
+  }
+
+  double range() {
+    return range;
+  }
+
+  private static int sign(int side) {
+    return 2 * side - 1;
+  }
+
+  /** The term's level at a step of a run, once it is loosened. */
+  private double level(int side, int t) {
+    if (penalty.isLimit() && !stretch.hasLimits(t)) return sign(side) * Double.POSITIVE_INFINITY;
+    return stated[side][stretch.move(t)] + loosened[side];
+  }
+
+  /** By how much a plan may pass the stated limit at a step. */
+  private double statedTolerance(int t) {
+    return term.loss()
+        .moves()
+        .get(stretch.move(t))
+        .limit()
+        .map(IntervalLoss::tolerance)
+        .orElse(Double.POSITIVE_INFINITY);
+  }
+
+  /**
+   * Gives the penalty its levels. If the margins of the two sides overlap, it loosens the max, and
+   * returns the first step at which they do.
+   */
+  OptionalInt aim() {
+    OptionalInt first = OptionalInt.empty();
+    double overlap = 0;
+    for (int t = 0; t < stretch.steps(); t++) {
+      int slot = stretch.slot(t);
+      penalty.low[t] = level(0, t) - bias[slot] + margins[0][slot];
+      penalty.high[t] = level(1, t) - bias[slot] - margins[1][slot];
+      penalty.tolerance[t] = Math.min(statedTolerance(t) / 2, tolerances[slot]);
+      overlap = Math.max(overlap, penalty.low[t] - penalty.high[t]);
+      if (overlap > 0 && first.isEmpty()) first = OptionalInt.of(t);
+    }
+    if (first.isEmpty()) return first;
+    double more = (1 + ROOM) * overlap;
+    loosened[1] += more;
+    Arrays.setAll(penalty.high, t -> penalty.high[t] + more);
+    return first;
+  }
+
+  /** Loosens a limit until a plan keeps it, and returns the first step at which that plan failed. */
+  OptionalInt loosenFor(double[] means) {
+    OptionalInt first = OptionalInt.empty();
+    double[] needed = new double[2];
+    for (int t = 0; penalty.isLimit() && t < means.length; t++) {
+      double miss = penalty.miss(t, means[t]);
+      if (Math.abs(miss) <= penalty.tolerance[t]) continue;
+      if (first.isEmpty()) first = OptionalInt.of(t);
+      int side = miss > 0 ? 1 : 0;
+      needed[side] = Math.max(needed[side], (1 + ROOM) * Math.abs(miss) + 5 * statedTolerance(t));
+    }
+    for (int side = 0; side < 2; side++) loosened[side] += sign(side) * needed[side];
+    return first;
+  }
+
+  /**
+   * Takes over the corrections and the margins that a plan calls for. It returns whether that plan
+   * keeps the limit, and was made with nearly the same ones.
+   *
+   * @param planned the output's mean at each step of the plan
+   * @param round the number of earlier plans
+   */
+  boolean adopt(OutputForecast forecast, double[] planned, double[] prices, int round) {
+    boolean[] isPriced = new boolean[bias.length];
+    for (int t = 0; t < stretch.lawSteps(); t++) isPriced[stretch.slot(t)] |= prices[t] != 0;
+
+    boolean isSame = true;
+    for (int slot = 0; slot < bias.length; slot++) {
+      double change = forecast.bias[slot] - bias[slot];
+      isSame &=
+          !isPriced[slot] || Math.abs(change) <= CORRECTION * forecast.errors[slot] + 1e-6 * range;
+      bias[slot] += round < FREE_ROUNDS ? change : change / 2;
+    }
+    if (!penalty.isLimit()) return isSame || round >= FUSSY_ROUNDS;
+
+    double[] needed = riskMargins(forecast, 1);
+    double[] wanted = riskMargins(forecast, PLANNED_RISK);
+    for (int slot = 0; stepRisk.isPresent() && slot < bias.length; slot++) {
+      tolerances[slot] = Math.max(TOLERANCE * wanted[slot], 0.01 * statedTolerance(slot));
+      wanted[slot] += Math.min(tolerances[slot], statedTolerance(slot));
+    }
+    boolean isKept = true;
+    for (int side = 0; side < 2; side++) {
+      double[] drift = new double[bias.length];
+      double[] excess = new double[bias.length];
+      for (int t = 0; t < forecast.steps(); t++) {
+        int slot = stretch.slot(t);
+        double allowed = stepRisk.isPresent() ? -needed[slot] : statedTolerance(t);
+        double passed = sign(side) * (forecast.mean(t) - level(side, t)) - allowed;
+        excess[slot] = Math.max(excess[slot], passed);
+        double ahead = forecast.modelMean(t) - planned[stretch.lawStep(t)];
+        drift[slot] = Math.max(drift[slot], sign(side) * ahead);
+      }
+      for (int slot = 0; slot < bias.length; slot++) {
+        double margin = wanted[slot] + drift[slot];
+        double used = margins[side][slot];
+        isKept &= excess[slot] == 0;
+        isSame &= !isPriced[slot] || margin >= (1 - WASTE) * used - statedTolerance(slot);
+        margins[side][slot] = round < FREE_ROUNDS ? margin : Math.max(margin, used + excess[slot]);
+      }
+    }
+    return isKept && (isSame || round >= FREE_ROUNDS);
+  }
+
+  /** The margin of each slot for a share of a step's risk. */
+  private double[] riskMargins(OutputForecast forecast, double share) {
+    double[] all = new double[bias.length];
+    stepRisk.ifPresent(risk -> Arrays.setAll(all, slot -> forecast.margin(slot, share * risk)));
+    return all;
+  }
+}
