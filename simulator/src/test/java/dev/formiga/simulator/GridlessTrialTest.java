@@ -80,6 +80,34 @@ class GridlessTrialTest {
         Synthesizer.synthesize(Scenario.parse(yaml)).cost(), cost.value(), 5 * cost.stderr());
   }
 
+  /** The gust moves both variables, and the runs start from correlated states. */
+  @Test
+  void gustsFromANominalStartCostWhatTheDesignSays() {
+    String yaml =
+        """
+        period: 200 ms
+        horizon: 10
+        plant:
+          type: equations
+          state: {x: {range: [-5, 5]}, v: {range: [-9, 9]}}
+          action: {u: {range: [-50, 50]}}
+          random: {gust: {values: [0, 10], weights: [30, 1 + t/5]}}
+          next: {x: {rate: v - x}, v: {rate: u + gust, std: 0.05 + gust/50}}
+        initial: nominal
+        ideal:
+          state: {normal: {v: {mean: 0, std: 1}}}
+          action: {normal: {u: {mean: 1 - v - x, std: 0.5}}}
+        cost: (x + v)^2
+        controller: {family: affine}
+        swarm: {agents: 4000}
+        simulation: {runs: 1}
+        """;
+    Outcome outcome = TestScenarios.run(yaml, Plan.of(1));
+    Figure cost = figure(outcome, "cost");
+    assertEquals(
+        Synthesizer.synthesize(Scenario.parse(yaml)).cost(), cost.value(), 5 * cost.stderr());
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
