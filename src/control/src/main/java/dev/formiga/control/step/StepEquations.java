@@ -8,8 +8,6 @@ import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.List;
-import org.ejml.simple.SimpleMatrix;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The expressions of a plant whose step is a function of the state, the action and any random
@@ -19,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * @param rates for each state variable, whether its first expression is a change for each second
  * @param period the seconds over which the rates are integrated
  * @param random the variables that are drawn afresh at each step
- * @param correlation that between the state variables' normal noises, or null if there is none
  */
 public record StepEquations(
     Space states,
@@ -28,8 +25,7 @@ public record StepEquations(
     List<NormalFormula> next,
     List<Boolean> rates,
     double period,
-    List<WeightedValues> random,
-    @Nullable SimpleMatrix correlation) {
+    List<WeightedValues> random) {
   /**
    * A random variable.
    *
@@ -51,22 +47,17 @@ public record StepEquations(
       List<NormalFormula> next,
       List<Boolean> rates,
       double period) {
-    this(states, actions, scope, next, rates, period, List.of(), null);
+    this(states, actions, scope, next, rates, period, List.of());
   }
 
   /** The same equations over the same variables, with other axes. */
   public StepEquations over(Space other) {
-    return new StepEquations(other, actions, scope, next, rates, period, random, correlation);
+    return new StepEquations(other, actions, scope, next, rates, period, random);
   }
 
   /** The same equations with other meanings for their names. */
   public StepEquations withScope(Scope other) {
-    return new StepEquations(states, actions, other, next, rates, period, random, correlation);
-  }
-
-  /** The same equations with noise of the covariance D·C·D, for a correlation C and the stds D. */
-  public StepEquations withCorrelation(SimpleMatrix other) {
-    return new StepEquations(states, actions, scope, next, rates, period, random, other);
+    return new StepEquations(states, actions, other, next, rates, period, random);
   }
 
   /** The names of a point's entries: the state, the action, the given names, and then t. */

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.ejml.data.DMatrixRMaj;
-import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +19,6 @@ public final class StepNoise {
   private static final double NEGLIGIBLE_CHANCE = 1e-12;
 
   private final int n;
-  private final @Nullable SimpleMatrix correlation;
   private final DMatrixRMaj covariance;
   private final double[] logStds;
   private final double[] faultyStds;
@@ -29,12 +27,25 @@ public final class StepNoise {
   private final double[] @Nullable [] extremes;
 
   StepNoise(StepEquations equations) {
-    n = equations.next().size();
-    correlation = equations.correlation();
+    this(equations.next().size());
+  }
+
+  private StepNoise(int n) {
+    this.n = n;
     covariance = new DMatrixRMaj(n, n);
     logStds = new double[n];
     faultyStds = new double[n];
     extremes = new double[2 * n][];
+  }
+
+  /** Normal noise of any covariance, with no random variables. */
+  public static StepNoise normal(DMatrixRMaj covariance) {
+    StepNoise noise = new StepNoise(covariance.numRows);
+    double[] stds = new double[noise.n];
+    Arrays.setAll(stds, v -> Math.sqrt(Math.max(0, covariance.get(v, v))));
+    noise.addNormal(1, stds);
+    noise.covariance.setTo(covariance);
+    return noise;
   }
 
   /** Adds an outcome's normal noise. */
@@ -43,9 +54,6 @@ public final class StepNoise {
       if (stds[v] > 0) logStds[v] += chance * Math.log(stds[v]);
       if (!(stds[v] >= 0 && Double.isFinite(stds[v]))) faultyStds[v] = stds[v];
       covariance.data[v * n + v] += chance * stds[v] * stds[v];
-      for (int w = 0; correlation != null && w < n; w++) {
-        if (w != v) covariance.add(v, w, chance * stds[v] * stds[w] * correlation.get(v, w));
-      }
     }
   }
 
@@ -53,7 +61,8 @@ public final class StepNoise {
   void addDeviation(double chance, double[] deviation) {
     for (int v = 0; v < n; v++) {
       if (deviation[v] == 0) continue;
-      for (int w = 0; w < n; w++) covariance.data[v * n + w] += chance * deviation[v] * deviation[w];
+      for (int w = 0; w < n; w++)
+        covariance.data[v * n + w] += chance * deviation[v] * deviation[w];
       int side = deviation[v] < 0 ? 2 * v : 2 * v + 1;
       double[] furthest = extremes[side];
       boolean isFurther = furthest == null || Math.abs(deviation[v]) > Math.abs(furthest[v]);

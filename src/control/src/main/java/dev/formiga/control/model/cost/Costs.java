@@ -1,12 +1,14 @@
 package dev.formiga.control.model.cost;
 
 import dev.formiga.control.internal.input.Lists;
+import dev.formiga.control.internal.numerics.Affine;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.Quantity;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * What a scenario charges beside the divergence. None of it is normalised, or scaled by the effort.
@@ -22,6 +24,16 @@ public record Costs(Optional<Cost> running, Optional<Quantity> terminal, List<Qu
   /** Whether nothing is charged or forbidden. */
   public boolean isEmpty() {
     return running.isEmpty() && terminal.isEmpty() && forbidden.isEmpty();
+  }
+
+  /** Whether both costs are expressions of at most second degree in a plant's variables. */
+  public boolean areQuadratic(Plant plant) {
+    Affine degree = new Affine(plant.variables().size());
+    return Stream.<Cost>concat(running.stream(), terminal.stream())
+        .allMatch(
+            cost ->
+                cost instanceof Quantity written
+                    && degree.isQuadratic(written.formula().bind(plant.slots(), plant.scope())));
   }
 
   /** The conditions on the state alone, which apply at steps 1 to T. */

@@ -13,11 +13,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 
 /**
- * The design for a plant with no grid: u ~ Normal(K_t x + k_t, R_t) about a locally optimal path.
- * If the run has no end, the law's last step or its only one holds the plant at an equilibrium.
+ * The design for a {@link PathModel}: u ~ Normal(K_t x + k_t, R_t) about a locally optimal path. If
+ * the run has no end, the law's last step or its only one holds the plant at an equilibrium.
  */
 public final class AffineSolver implements Solver {
   /**
@@ -93,8 +94,7 @@ public final class AffineSolver implements Solver {
   private Solution alongPath(PathSearch search) {
     List<Step> steps = new ArrayList<>();
     DMatrixRMaj covariance = problem.initial.covariance().getDDRM();
-    double costOfNoise =
-        LocalLaw.costOfErrors(search.backward.stateCurvatures[0], covariance);
+    double costOfNoise = LocalLaw.costOfErrors(search.backward.stateCurvatures[0], covariance);
     List<LocalLaw> laws = new ArrayList<>();
     for (int t = 0; t < problem.horizon; t++)
       laws.add(new LocalLaw(problem, search.backward.modelAt(t, search.path()[t])));
@@ -109,7 +109,13 @@ public final class AffineSolver implements Solver {
     }
     double[] end = search.path()[problem.horizon];
     if (scenario.schedule().repeats()) {
-      requireClosed(new Step(laws.get(0), steps.get(0).stds, new double[n], new double[n]), end);
+      // With no stated ranges, the limits come from the stds alone, so those must cover every
+      // cycle.
+      if (!problem.model.statesRanges()) widenForNextCycle(steps, covariance);
+      requireClosed(
+          new Step(laws.get(0), steps.get(0).stds, new double[n], new double[n]),
+          end,
+          ranges(points(steps, end), stds(steps, LocalLaw.stds(covariance))));
       if (problem.step.isRandom()) widenForNextCycle(steps, covariance);
     }
     if (scenario.schedule().holds()) {
@@ -123,7 +129,7 @@ public final class AffineSolver implements Solver {
   private boolean startsFromEarlierMoves() {
     return scenario.schedule().repeats()
         || scenario.planStart().isPresent()
-        || ((Ideals.Finite) scenario.ideals()).initial() == null;
+        || (scenario.ideals() instanceof Ideals.Finite ideals && ideals.initial() == null);
   }
 
   /** Raises the steps' stds to those of a cycle that begins with the last one's covariance. */
@@ -156,10 +162,10 @@ public final class AffineSolver implements Solver {
   }
 
   /** A fleet would go safe at the start of the second cycle, unless the path returns. */
-  private void requireClosed(Step first, double[] end) {
+  private void requireClosed(Step first, double[] end, double[] ranges) {
     for (int v = 0; v < n; v++) {
       double gap = problem.states.difference(v, end[v], first.point()[v]);
-      if (Math.abs(gap) <= maxDeviation(first, v) / 2) continue;
+      if (Math.abs(gap) <= maxDeviation(first, v, ranges) / 2) continue;
       throw scenario
           .location()
           .near("then")
@@ -173,18 +179,18 @@ public final class AffineSolver implements Solver {
   /** Takes the steps, and the point and the stds that the last one leads to. */
   private Solution solution(
       List<Step> steps, double[] end, double[] endStds, double pathCost, double costOfNoise) {
-    double[][] points = new double[steps.size() + 1][];
-    double[][] stds = new double[points.length][];
-    Arrays.setAll(points, t -> t < steps.size() ? steps.get(t).point() : end);
-    Arrays.setAll(stds, t -> t < steps.size() ? steps.get(t).stds : endStds);
+    double[][] points = points(steps, end);
+    double[][] stds = stds(steps, endStds);
+    double[] ranges = ranges(points, stds);
     double[] states = new double[points.length * n];
     for (int t = 0; t < points.length; t++) System.arraycopy(points[t], 0, states, t * n, n);
     float[] deviations = new float[steps.size() * n];
     for (int k = 0; k < deviations.length; k++)
-      deviations[k] = maxDeviation(steps.get(k / n), k % n);
-    List<String> notes = notesOnStates(points, stds);
+      deviations[k] = maxDeviation(steps.get(k / n), k % n, ranges);
+    List<String> notes = new ArrayList<>();
+    if (problem.model.statesRanges()) notes.addAll(notesOnStates(points, stds));
     notes.addAll(notesOnDraws(steps));
-    notes.addAll(notesOnOutcomes(steps));
+    notes.addAll(notesOnOutcomes(steps, ranges));
     return new Solution(
         new GaussianLaw(
             problem.actions,
@@ -196,16 +202,32 @@ public final class AffineSolver implements Solver {
         notes);
   }
 
-  /** Each state variable's stated {@code max_deviation}, or else its whole range. */
+  private static double[][] points(List<Step> steps, double[] end) {
+    return Stream.concat(steps.stream().map(Step::point), Stream.of(end)).toArray(double[][]::new);
+  }
+
+  private static double[][] stds(List<Step> steps, double[] end) {
+    return Stream.concat(steps.stream().map(Step::stds), Stream.of(end)).toArray(double[][]::new);
+  }
+
+  private double[] ranges(double[][] points, double[][] stds) {
+    double[] ranges = new double[n];
+    Arrays.setAll(ranges, v -> problem.model.range(v, points, stds));
+    return ranges;
+  }
+
+  /** Each state variable's stated {@code max_deviation}, or else the whole of any stated range. */
   private double[] greatestDeviations() {
     double[] limits = new double[n];
-    Arrays.setAll(
-        limits, v -> family.maxDeviation().getOrDefault(problem.axis(v).name(), problem.range(v)));
+    for (int v = 0; v < n; v++) {
+      double range = problem.model.statesRanges() ? problem.range(v) : Double.MAX_VALUE;
+      limits[v] = family.maxDeviation().getOrDefault(problem.axis(v).name(), range);
+    }
     return limits;
   }
 
-  private float maxDeviation(Step step, int variable) {
-    double range = problem.range(variable);
+  private float maxDeviation(Step step, int variable, double[] ranges) {
+    double range = ranges[variable];
     // However wide the spread becomes, a state that is a whole range away is far.
     double spread = STDS_FROM_PATH * step.stds[variable];
     double usual = Math.max(RANGE_FROM_PATH * range, spread < range ? spread : range);
@@ -247,15 +269,19 @@ public final class AffineSolver implements Solver {
     return notes;
   }
 
-  private List<String> notesOnOutcomes(List<Step> steps) {
+  private List<String> notesOnOutcomes(List<Step> steps, double[] ranges) {
     List<String> notes = new ArrayList<>();
     for (int v = 0; v < n; v++) {
       int t = 0;
-      while (t < steps.size() && steps.get(t).reach[v] <= maxDeviation(steps.get(t), v)) t++;
+      while (t < steps.size() && steps.get(t).reach[v] <= maxDeviation(steps.get(t), v, ranges))
+        t++;
       if (t < steps.size())
         notes.add(
             "One outcome of plant.random can take %s further than %s from the path%s, and agents then take their safe action. Simulate it, and widen max_deviation or the ranges."
-                .formatted(problem.axis(v).name(), show(maxDeviation(steps.get(t), v)), atStep(t)));
+                .formatted(
+                    problem.axis(v).name(),
+                    show(maxDeviation(steps.get(t), v, ranges)),
+                    atStep(t)));
     }
     return notes;
   }

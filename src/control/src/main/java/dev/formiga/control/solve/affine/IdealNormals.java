@@ -18,13 +18,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.ejml.data.DMatrixRMaj;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An ideal of a plant with no grid, which is a normal for some of a space's variables. Its
  * expressions read the plant's slots, of which t is the last. A std names no variable.
  */
-final class IdealNormals {
+final class IdealNormals implements PathIdeal {
   private final Space space;
   private final List<String> slots;
 
@@ -55,14 +56,16 @@ final class IdealNormals {
   }
 
   /** A variable's mean at a point. With no normal, it is the middle of its range. */
-  double mean(int variable, double[] point) {
+  @Override
+  public double mean(int variable, double[] point) {
     Expression mean = means[variable];
     Axis axis = Objects.requireNonNull(space.axis(variable));
     return mean == null ? (axis.min() + axis.max()) / 2 : mean.evaluate(point);
   }
 
   /** A variable's std at a step, which is infinite if it has no normal. */
-  double std(int variable, int t) {
+  @Override
+  public double std(int variable, int t) {
     Expression std = stds[variable];
     NormalFormula formula = formulas[variable];
     if (std == null || formula == null) return Double.POSITIVE_INFINITY;
@@ -77,6 +80,11 @@ final class IdealNormals {
             "Keep it finite and above 0");
   }
 
+  @Override
+  public void addPrecision(int t, double multiple, DMatrixRMaj sum) {
+    for (int v = 0; v < means.length; v++) sum.add(v, v, multiple / (std(v, t) * std(v, t)));
+  }
+
   /**
    * The logarithm of what divides a variable's density, less ½ ln 2π. With no normal, the variable
    * is uniform over its range.
@@ -88,12 +96,13 @@ final class IdealNormals {
   }
 
   /** Σ z²/2, where z is a variable's distance from its mean, the short way round, in its std. */
-  Expression halfSquares() {
+  @Override
+  public Expression halfSquares() {
     return halfSquares(UnaryOperator.identity());
   }
 
-  /** The {@link #halfSquares} at a step, for an ideal whose means name no variable. */
-  Expression halfSquaresAt(int t) {
+  @Override
+  public Expression halfSquaresAt(int t) {
     return halfSquares(parameter -> new Constant(parameter.evaluate(slotsAt(t))));
   }
 

@@ -8,6 +8,7 @@ import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.decomposition.TriangularSolver_DDRM;
 import org.ejml.dense.row.decomposition.chol.CholeskyDecompositionInner_DDRM;
+import org.ejml.simple.SimpleMatrix;
 
 /**
  * One step's normal law about a point, and what the linearized plant does under it.
@@ -53,14 +54,20 @@ final class LocalLaw {
     n = problem.states.dimension();
     m = problem.actions.dimension();
     int t = problem.timeOf(model.point());
-    root = drawRoot(t);
+    DMatrixRMaj precision = drawPrecision(t);
+    DMatrixRMaj fixed = problem.fixedCovariance;
+    root =
+        fixed == null
+            ? drawRoot(precision)
+            : MultivariateNormal.root(SimpleMatrix.wrap(fixed)).getDDRM();
     noise = problem.noiseAt(model.point(), model.substeps());
-    double logWidths = 0;
-    for (int i = 0; i < m; i++) logWidths += problem.ideals.action().logWidth(i, t);
+    // The draw costs tr(precision·R)/2 − m/2 beside its logarithms, which is 0 for the best R.
+    double costOfFixing = fixed == null ? 0 : costOfErrors(precision, fixed) - m / 2.0;
+    double logWidth = problem.model.logActionWidth(t);
     costOfNoise =
-        problem.effort * (logWidths - MultivariateNormal.logVolume(root))
+        problem.effort * (logWidth - MultivariateNormal.logVolume(root) + costOfFixing)
             + costOfErrors(model.nextCurvature(), noise.covariance())
-            + AffineStageCost.widths(problem.ideals, t + 1, noise);
+            + problem.model.stateWidths(t, noise);
 
     DMatrixRMaj transposed = CommonOps_DDRM.transpose(model.jacobian(), null);
     DMatrixRMaj input = CommonOps_DDRM.extract(transposed, n, n + m, 0, n);
@@ -115,14 +122,16 @@ final class LocalLaw {
     return block;
   }
 
-  private DMatrixRMaj drawRoot(int t) {
+  /** The inverse of the best R. */
+  private DMatrixRMaj drawPrecision(int t) {
     double agents = problem.sharingAgents;
     DMatrixRMaj precision = new DMatrixRMaj(m, m);
     CommonOps_DDRM.scale(1 / (agents * problem.effort), model.actionCurvature(), precision);
-    for (int i = 0; i < m; i++) {
-      double std = problem.ideals.action().std(i, t);
-      precision.add(i, i, (1 - 1 / agents) / (std * std));
-    }
+    problem.model.action().addPrecision(t, 1 - 1 / agents, precision);
+    return precision;
+  }
+
+  private DMatrixRMaj drawRoot(DMatrixRMaj precision) {
     DMatrixRMaj lower = new DMatrixRMaj(m, m);
     for (double added = LEAST_ADDED_PRECISION; !rootOfInverse(precision, lower); added *= 4) {
       for (int i = 0; i < m; i++) {

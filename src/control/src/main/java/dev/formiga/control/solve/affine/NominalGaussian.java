@@ -76,7 +76,7 @@ final class NominalGaussian {
         int column = features.indexOf(term.getKey());
         block[i * width + (column < 0 ? offset : column)] = term.getValue().evaluate(point);
       }
-      block[i * width + offset + 1 + i] = problem.ideals.action().std(i, problem.timeOf(point));
+      block[i * width + offset + 1 + i] = problem.model.action().std(i, problem.timeOf(point));
     }
     return block;
   }

@@ -4,10 +4,9 @@ import static dev.formiga.runtime.expr.Operator.ADD;
 import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 
 import dev.formiga.control.expr.Unwrapping;
-import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Affine;
-import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
+import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.output.Quantity;
@@ -27,9 +26,9 @@ import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,13 +51,17 @@ final class PathProblem {
   final double sharingAgents;
 
   final double effort;
-  final GridlessIdeals ideals;
+  final PathModel model;
+
+  /** The law's covariance, or null if the design chooses it. */
+  final @Nullable DMatrixRMaj fixedCovariance;
+
   final MultivariateNormal initial;
   final DifferentiableStep step;
   final QuadraticCost runningCost;
   final QuadraticCost finalCost;
 
-  // The limits of each action. Those of a periodic one are infinite.
+  // The limits of each action. They are infinite if it is periodic, or has no stated range.
   final double[] low;
   final double[] high;
 
@@ -81,31 +84,36 @@ final class PathProblem {
   private final @Nullable CodedCost coded;
 
   PathProblem(Scenario scenario) {
-    this(scenario, scenario.plant().states(), false);
+    this(scenario, PathModel.of(scenario), scenario.plant().states(), false);
   }
 
-  private PathProblem(Scenario scenario, Space states, boolean unwrapped) {
+  private PathProblem(Scenario scenario, PathModel model, Space states, boolean unwrapped) {
     Plant plant = scenario.plant();
     this.scenario = scenario;
+    this.model = model;
     this.states = states;
     actions = plant.actions();
     horizon = Math.max(1, scenario.schedule().horizon());
     sharingAgents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
     effort = scenario.effort();
-    ideals = GridlessIdeals.of(plant, scenario.ideals());
-    initial = plant.normalStart(scenario.ideals(), new TruePlant(scenario).conditions()).orElseThrow();
-    step = new DifferentiableStep(plant.stepEquations().orElseThrow().over(states));
+    fixedCovariance =
+        scenario.family() instanceof Family.FixedCovariance fixed
+            ? fixed.covariance().getDDRM()
+            : null;
+    initial =
+        plant.normalStart(scenario.ideals(), new TruePlant(scenario).conditions()).orElseThrow();
+    step = new DifferentiableStep(model.equations().over(states));
 
     axes = new Axis[step.width()];
     int n = states.dimension();
-    Arrays.setAll(axes, j -> Objects.requireNonNull(j < n ? states.axis(j) : actions.axis(j - n)));
+    Arrays.setAll(axes, j -> j < n && unwrapped ? states.axis(j) : model.axis(j));
 
     Cost stated = scenario.costs().running().orElse(null);
     coded = stated == null || stated instanceof Quantity ? null : new CodedCost(stated, axes, n);
 
     slots = plant.slots();
     slots.add(WEIGHT);
-    Expression arrival = ideals.state().halfSquares();
+    Expression arrival = model.state().halfSquares();
     Expression t = new Expression.Variable("t", step.width());
     // The first state is given, so step 0 is not charged for arriving there.
     Expression running = stepCost(new Expression.Conditional(t, arrival, new Constant(0)));
@@ -113,7 +121,7 @@ final class PathProblem {
     hasAngles =
         Unwrapping.wraps(new Binary(ADD, running, last))
             || IntStream.range(0, states.dimension()).anyMatch(v -> states.circle(v) != null);
-    isLinearInActions = isLinearInActions(plant);
+    isLinearInActions = isLinearInActions(plant, model.equations());
     if (unwrapped) {
       double[][] resting = newPath();
       running = Unwrapping.about(running, resting[Math.min(1, horizon - 1)]);
@@ -127,9 +135,10 @@ final class PathProblem {
     scale = new double[low.length];
     for (int i = 0; i < low.length; i++) {
       Axis axis = axes[n + i];
-      low[i] = axis.isPeriodic() ? Double.NEGATIVE_INFINITY : axis.min();
-      high[i] = axis.isPeriodic() ? Double.POSITIVE_INFINITY : axis.max();
-      scale[i] = Math.min(ideals.action().std(i, 0), range(n + i) / 4);
+      boolean isLimited = model.statesRanges() && !axis.isPeriodic();
+      low[i] = isLimited ? axis.min() : Double.NEGATIVE_INFINITY;
+      high[i] = isLimited ? axis.max() : Double.POSITIVE_INFINITY;
+      scale[i] = Math.min(model.action().std(i, 0), range(n + i) / 4);
     }
   }
 
@@ -142,13 +151,13 @@ final class PathProblem {
         Arrays.stream(axes, 0, states.dimension())
             .map(axis -> Axis.continuous(axis.name(), axis.min(), axis.max(), false))
             .toList();
-    return new PathProblem(scenario, new ProductSpace(lines), true);
+    return new PathProblem(scenario, model, new ProductSpace(lines), true);
   }
 
   /** The cost of a step, with a given cost of being at its state. */
   private Expression stepCost(Expression arrival) {
     Expression weight = new Expression.Variable(WEIGHT, slots.size() - 1);
-    Expression acting = new Binary(MULTIPLY, new Constant(effort), ideals.action().halfSquares());
+    Expression acting = new Binary(MULTIPLY, new Constant(effort), model.action().halfSquares());
     Expression stated = bind(scenario.costs().running(), scenario.plant());
     return new Binary(ADD, new Binary(MULTIPLY, weight, new Binary(ADD, stated, arrival)), acting);
   }
@@ -156,29 +165,27 @@ final class PathProblem {
   /** The cost of the last move, for a plant that this move leaves where it is. */
   QuadraticCost stationaryCost() {
     return new QuadraticCost(
-        stepCost(ideals.state().halfSquaresAt(horizon)), coded, slots, step.width());
+        stepCost(model.state().halfSquaresAt(horizon)), coded, slots, step.width());
   }
 
   /** Whether the plant, an ideal or the cost may differ from step to step. */
   boolean changesWithTime() {
-    Plant plant = scenario.plant();
-    StepEquations equations = plant.stepEquations().orElseThrow();
-    return equations.next().stream().anyMatch(next -> next.uses("t", plant.scope()))
+    StepEquations equations = model.equations();
+    return equations.next().stream().anyMatch(next -> next.uses("t", equations.scope()))
         || equations.weightsUse("t")
-        || ideals.state().halfSquares().names().contains("t")
-        || ideals.action().halfSquares().names().contains("t")
+        || model.state().halfSquares().names().contains("t")
+        || model.action().halfSquares().names().contains("t")
         || scenario.costs().running().filter(Cost::changesWithTime).isPresent();
   }
 
-  private static boolean isLinearInActions(Plant plant) {
+  private static boolean isLinearInActions(Plant plant, StepEquations equations) {
     List<String> actionsFirst = plant.slots();
     Collections.rotate(actionsFirst, -plant.states().dimension());
-    StepEquations equations = plant.stepEquations().orElseThrow();
     actionsFirst.addAll(equations.randomNames());
     if (plant.actions().variables().stream().anyMatch(equations::weightsUse)) return false;
     Affine affine = new Affine(plant.actions().dimension());
     return equations.next().stream()
-        .allMatch(next -> affine.isAffine(next.mean().bind(actionsFirst, plant.scope())));
+        .allMatch(next -> affine.isAffine(next.mean().bind(actionsFirst, equations.scope())));
   }
 
   /** The axis of a point's entry, which is a state variable or an action. */
@@ -196,18 +203,9 @@ final class PathProblem {
     return (int) point[step.width()];
   }
 
-  /** The plant's noise at a point. It refuses a std that no normal can have. */
+  /** The plant's noise at a point. */
   StepNoise noiseAt(double[] point, int substeps) {
-    StepNoise noise = step.noise(point, substeps);
-    for (int v = 0; v < states.dimension(); v++) {
-      double std = noise.faultyStd(v);
-      if (std == 0) continue;
-      Location at = scenario.location().near("plant").near("next").near(axes[v].name()).near("std");
-      throw at.error(
-          at.path() + " is " + Numbers.show(std) + " at step " + timeOf(point) + " of the path",
-          "Keep it finite, and at or above 0");
-    }
-    return noise;
+    return model.noiseAt(step, point, substeps);
   }
 
   /** A cost that is stated as an expression, or else 0. */
@@ -222,8 +220,8 @@ final class PathProblem {
     double[][] path = newPath();
     double[] next = new double[states.dimension()];
     for (int t = 0; t < horizon; t++) {
-      for (int i = 0; i < low.length; i++) ideals.action().std(i, t);
-      for (int v = 0; v < next.length; v++) ideals.state().std(v, t + 1);
+      for (int i = 0; i < low.length; i++) model.action().std(i, t);
+      for (int v = 0; v < next.length; v++) model.state().std(v, t + 1);
       runningCost.at(path[t]);
       step.mean(path[t], 1, next);
       step.requireFixedWeights(path[t]);

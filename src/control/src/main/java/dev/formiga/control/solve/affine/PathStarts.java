@@ -134,7 +134,7 @@ final class PathStarts {
     int n = problem.states.dimension();
     for (int i = 0; i < guesses.length; i++) {
       Expression guess = guesses[i];
-      point[n + i] = guess == null ? problem.ideals.action().mean(i, point) : guess.evaluate(point);
+      point[n + i] = guess == null ? problem.model.action().mean(i, point) : guess.evaluate(point);
     }
   }
 

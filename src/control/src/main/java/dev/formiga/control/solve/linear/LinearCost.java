@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.linear;
 
-import dev.formiga.control.internal.numerics.Affine;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Plant;
@@ -14,13 +13,10 @@ import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.simple.SimpleMatrix;
 
 /**
- * The {@code cost} or the {@code final_cost} of a linear plant. Its law has a closed form only if
- * that cost is a convex quadratic. An instance serves one thread.
+ * The {@code cost} or the {@code final_cost} of a linear plant, if it is at most quadratic. An
+ * instance serves one thread.
  */
 final class LinearCost {
-  private static final String USE_EQUATIONS =
-      "or write the plant as type: equations with a range for each variable, and add controller: {family: affine}";
-
   /** A negative curvature below this share of the greatest is only rounding. */
   private static final double ROUNDING = 1e-12;
 
@@ -28,6 +24,9 @@ final class LinearCost {
   private final Location location;
   private final int slots;
   private final int width;
+
+  /** The step at which it was last seen to curve downwards, or −1. */
+  private int downwardStep = -1;
 
   /** zᵀ·curvature·z/2 + slopeᵀz + constant, where z is the state and then any action. */
   record Coefficients(SimpleMatrix curvature, SimpleMatrix slope, double constant) {
@@ -46,16 +45,7 @@ final class LinearCost {
     this.location = location;
     this.width = width;
     slots = plant.slots().size();
-    Expression bound =
-        stated instanceof Quantity written
-            ? written.formula().bind(plant.slots(), plant.scope())
-            : null;
-    if (bound == null || !new Affine(width).isQuadratic(bound))
-      throw location.error(
-          "on a linear plant, "
-              + location.path()
-              + " must be an expression of at most second degree in the state and the action",
-          "Use squares and products, such as (x1 - 2)^2, " + USE_EQUATIONS);
+    Expression bound = ((Quantity) stated).formula().bind(plant.slots(), plant.scope());
     cost = new QuadraticCost(bound, null, plant.slots(), width);
   }
 
@@ -72,6 +62,9 @@ final class LinearCost {
 
   private static Optional<LinearCost> of(
       Scenario scenario, Optional<? extends Cost> stated, String key, int width) {
+    if (!scenario.costs().areQuadratic(scenario.plant()))
+      throw scenario.unsupported(
+          key, "the exact design with a cost that is not quadratic", "Use squares and products");
     return stated.map(
         cost -> new LinearCost(cost, scenario.location().near(key), scenario.plant(), width));
   }
@@ -92,13 +85,17 @@ final class LinearCost {
     double size = coefficients.curvature.elementMaxAbs();
     SimpleMatrix padded =
         coefficients.curvature.plus(ROUNDING * size, SimpleMatrix.identity(width));
-    if (size > 0 && !MatrixFeatures_DDRM.isPositiveDefinite(padded.getDDRM()))
-      throw location.error(
-          location.path()
-              + " curves downwards at step "
-              + t
-              + ", and nothing bounds a linear plant",
-          "Write it as a sum of squares and linear terms, " + USE_EQUATIONS);
+    if (size > 0 && !MatrixFeatures_DDRM.isPositiveDefinite(padded.getDDRM())) downwardStep = t;
     return coefficients;
+  }
+
+  /** The refusal of a design that has no minimum, if this cost has been seen to curve downwards. */
+  Optional<RuntimeException> unbounded() {
+    if (downwardStep < 0) return Optional.empty();
+    return Optional.of(
+        location.error(
+            "%s curves downwards at step %d by more than the rest curves upwards, so it has no minimum"
+                .formatted(location.path(), downwardStep),
+            "Bound its reward, as in -5*tanh(x^2) for -5*x^2, or narrow the ideals"));
   }
 }

@@ -1,26 +1,21 @@
 package dev.formiga.control.solve.linear;
 
 import dev.formiga.control.compute.Progress;
-import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;
-import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.density.NormalIdeal;
-import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.linear.LinearCost.Coefficients;
-import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.ejml.data.Complex_F64;
@@ -49,9 +44,8 @@ public final class LinearSolver implements Solver {
   private static final double ROUNDING = 1e-13;
 
   private final Scenario scenario;
-  private final LinearModel plant;
   private final Ideals.Normal ideals;
-  private final PerStep<LinearStage> stages;
+  private final LinearStages stages;
   private final double agents;
   private final int n;
 
@@ -70,54 +64,22 @@ public final class LinearSolver implements Solver {
   /** Checks that the scenario has what a design needs. */
   public LinearSolver(Scenario scenario) {
     this.scenario = scenario;
-    plant = new TruePlant(scenario).requireLinearModel();
     ideals = (Ideals.Normal) scenario.ideals();
-    PerStep<NormalIdeal> action = ideals.action();
-    if (action == null) {
-      throw scenario
-          .location()
-          .near("ideal")
-          .error("a linear plant needs ideal.action", "Add it, as in action: {covariance: [[1]]}");
-    }
+    stages = new LinearStages(scenario);
     agents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
-    n = plant.states().dimension();
+    n = scenario.plant().states().dimension();
     lastMove = scenario.schedule().steps() - 1;
-    stages =
-        new PerStep<>(
-            plant.changesWithTime() || ideals.changesWithTime(),
-            t ->
-                LinearStage.of(
-                    plant.at(t), ideals.stateAt(t + 1), action.at(t), scenario.effort()));
     runningCost = LinearCost.running(scenario);
-    noCost = Coefficients.zero(n + plant.actions().dimension());
+    noCost = Coefficients.zero(scenario.plant().variables().size());
     finalCost = LinearCost.last(scenario);
-    if (scenario.schedule().isEndless()) {
-      if (stages.varies()) throw scenario.unsupportedForEver("a plant or an ideal");
-      if (scenario.costs().running().filter(Cost::changesWithTime).isPresent())
-        throw scenario.unsupportedForEver("a cost");
-    }
-    // A matrix that is not valid at some step is refused before any solving.
-    for (int t = 0; t <= lastMove && stages.varies(); t++) {
-      plant.at(t);
-      ideals.stateAt(t + 1);
-      action.at(t);
-    }
+    if (scenario.schedule().isEndless()
+        && scenario.costs().running().filter(Cost::changesWithTime).isPresent())
+      throw scenario.unsupportedForEver("a cost");
   }
 
-  /** The ideal C as a law, which has only one step unless C changes with time. */
+  /** The ideal C as a law. */
   public GaussianLaw nominal() {
-    PerStep<NormalIdeal> action = Objects.requireNonNull(ideals.action());
-    Schedule schedule = scenario.schedule();
-    int steps = action.varies() ? schedule.steps() + (schedule.holds() ? 1 : 0) : 1;
-    SimpleMatrix noGain = new SimpleMatrix(plant.actions().dimension(), n);
-    List<SimpleMatrix> blocks = new ArrayList<>();
-    for (int t = 0; t < steps; t++) {
-      NormalIdeal ideal = action.at(schedule.move(t));
-      SimpleMatrix covariance =
-          ideal.covariance().orElseThrow(() -> LinearRefusals.noNominalLaw(scenario.location()));
-      blocks.add(noGain.concatColumns(ideal.mean(), MultivariateNormal.root(covariance)));
-    }
-    return law(IntStream.range(0, steps).toArray(), blocks);
+    return stages.nominal();
   }
 
   @Override
@@ -126,7 +88,7 @@ public final class LinearSolver implements Solver {
       Stationary stationary = stationary();
       BackwardStep step = stationaryStep(stationary);
       return new Solution(
-              law(new int[1], List.of(step.parameters())),
+              stages.law(new int[1], List.of(step.parameters())),
               step.cost(),
               null,
               Map.of(),
@@ -152,13 +114,13 @@ public final class LinearSolver implements Solver {
     for (int t = 0; t < horizon.law().steps(); t++) {
       LawStep step = LawStep.of((GaussianLaw) horizon.law(), t);
       blocks.add(step.gain().concatColumns(step.offset(), step.factor()));
-      state = step.advance(plant.at(t), state, agents);
+      state = step.advance(stages.at(t).plant(), state, agents);
     }
     blocks.add(held.parameters());
     SimpleMatrix curvature = stationary.dare().x().minus(stages.at(lastMove).wx());
     double cost = horizon.cost() - expectedValue(curvature, stationary.slope(), state);
     return new Solution(
-            law(IntStream.range(0, blocks.size()).toArray(), blocks),
+            stages.law(IntStream.range(0, blocks.size()).toArray(), blocks),
             cost,
             null,
             Map.of(),
@@ -185,7 +147,7 @@ public final class LinearSolver implements Solver {
       Coefficients coefficients = costAt(t);
       LinearStage stage = stages.at(t);
       if (leavesActionFree(stage, riccati.weight(), coefficients))
-        throw LinearRefusals.freeAction(scenario.location(), " at step " + t);
+        throw noMinimum(LinearRefusals.freeAction(scenario.location(), " at step " + t));
       // No ideal weighs the first state. It borrows the next one's weight, which is removed below.
       riccati.setWeights(stages.at(Math.max(0, t - 1)).wx().getDDRM(), stage.wu().getDDRM());
       BackwardStep step = step(stage, riccati, slope, coefficients);
@@ -199,7 +161,7 @@ public final class LinearSolver implements Solver {
     SimpleMatrix curvature = SimpleMatrix.wrap(riccati.weight()).minus(stages.at(0).wx());
     cost += expectedValue(curvature, slope, ideals.initial());
     if (!Double.isFinite(cost)) throw unstable(stages.at(0));
-    return new Solution(law(blockOfStep, blocks), cost);
+    return new Solution(stages.law(blockOfStep, blocks), cost);
   }
 
   /** A recursion with the weights of the last move, that starts from a weight M. */
@@ -262,7 +224,7 @@ public final class LinearSolver implements Solver {
     Coefficients coefficients = costAt(lastMove);
     SimpleMatrix weight = stationary.dare().x();
     if (leavesActionFree(stage, weight.getDDRM(), coefficients))
-      throw LinearRefusals.freeAction(scenario.location(), "");
+      throw noMinimum(LinearRefusals.freeAction(scenario.location(), ""));
     return step(stage, lastRiccati(weight), stationary.slope(), coefficients);
   }
 
@@ -313,15 +275,6 @@ public final class LinearSolver implements Solver {
         cost + coefficients.constant(), next.plus(coefficients.slope().rows(0, n)), parameters);
   }
 
-  private GaussianLaw law(int[] blockOfStep, List<SimpleMatrix> blocks) {
-    return new GaussianLaw(
-        plant.states(),
-        plant.actions(),
-        plant.states().variables(),
-        blockOfStep,
-        blocks.stream().map(block -> block.getDDRM().data).toList());
-  }
-
   private RuntimeException unstable(LinearStage stage) {
     return noSolution(stage, stage.a(), stage.b());
   }
@@ -330,10 +283,22 @@ public final class LinearSolver implements Solver {
     Location at = scenario.location();
     Complex_F64 uncontrollable =
         Dare.isStabilisable(a, b) ? null : Dare.uncontrollableMode(a, b).orElse(null);
-    if (uncontrollable != null) return LinearRefusals.unstabilisable(at, uncontrollable);
-    return stage.action().covariance().isEmpty()
-        ? LinearRefusals.freeAction(at, "")
-        : LinearRefusals.notConverged(at);
+    if (uncontrollable != null) {
+      RuntimeException unstabilisable = LinearRefusals.unstabilisable(at, uncontrollable);
+      return scenario.schedule().ends() ? noMinimum(unstabilisable) : unstabilisable;
+    }
+    return noMinimum(
+        stage.action().covariance().isEmpty()
+            ? LinearRefusals.freeAction(at, "")
+            : LinearRefusals.notConverged(at));
+  }
+
+  /** Blames a cost that has curved downwards at some step so far, if there is one. */
+  private RuntimeException noMinimum(RuntimeException otherwise) {
+    return runningCost
+        .flatMap(LinearCost::unbounded)
+        .or(() -> finalCost.flatMap(LinearCost::unbounded))
+        .orElse(otherwise);
   }
 
   /** Whether two steps differ only by rounding, entry by entry. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param weightedActionMean Wu ū
  * @param fixedCost twice the part of the move's cost that no choice changes
  */
-record LinearStage(
+public record LinearStage(
     LinearStep plant,
     @Nullable NormalIdeal state,
     NormalIdeal action,
@@ -44,11 +44,21 @@ record LinearStage(
         plant, state, action, wx, wu, weightedStateMean, weightedActionMean, constant);
   }
 
-  SimpleMatrix a() {
+  /**
+   * The change in an action for which its ideal charges half a nat, or 1 if it leaves that free.
+   */
+  public double usualSize(int action) {
+    double weight = wu.get(action, action);
+    return weight > 0 ? 1 / Math.sqrt(weight) : 1;
+  }
+
+  /** The matrix A. */
+  public SimpleMatrix a() {
     return plant.a();
   }
 
-  SimpleMatrix b() {
+  /** The matrix B. */
+  public SimpleMatrix b() {
     return plant.b();
   }
 }

@@ -43,6 +43,8 @@ class LinearCostTest {
   @ValueSource(
       strings = {
         "horizon: 9\ncost: (1 + t)*(x - sin(t))^2 + (u - v)^2/3 + u - t\nfinal_cost: (x + v - t)^2 + v",
+        "horizon: 9\ncost: v^2 - x^2/50\nfinal_cost: x*v/9",
+        "horizon: infinite\ncost: 3*(x - 1)^2 - v^2/50",
         "horizon: 9\nfinal_cost: 5*x^2\neffort: 0.3",
         "horizon: infinite\ncost: (x - 2)^2 + (u - v + x)^2/3 + u - 7\nswarm: {agents: 9, coupling: shared}"
       })
@@ -78,10 +80,10 @@ class LinearCostTest {
       delimiter = '|',
       textBlock =
           """
-          9 | cost: abs(x) | at most second degree
-          9 | cost: x^2 + (v > 1) | at most second degree
-          9 | final_cost: x*x*v | at most second degree
-          9 | cost: (5 - t)*x^2 | curves downwards at step 8
+          9 | final_cost: -99*v^2 | final_cost curves downwards at step 9
+          infinite | cost: x^2 - 99*v^2 | has no minimum
+          infinite | cost: x^2 + v^2 - u^2 | has no minimum
+          9 | cost: (5 - t)*x^2 | has no minimum
           9 | cost: x^2/t | not finite at step 0
           9 | forbid: x > 1 | forbid on a linear plant
           infinite | cost: (x - t)^2 | depends on t

@@ -162,8 +162,7 @@ public record EquationsPlant(
         random.stream().flatMap(each -> each.expressions().stream()).toList();
     if (formulas.size() < next.size() || drawn.size() < random.size()) return Optional.empty();
     List<Boolean> rates = next.stream().map(NextValue::isRate).toList();
-    return Optional.of(
-        new StepEquations(states, actions, scope, formulas, rates, period, drawn, null));
+    return Optional.of(new StepEquations(states, actions, scope, formulas, rates, period, drawn));
   }
 
   @Override
