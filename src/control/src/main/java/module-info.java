@@ -106,6 +106,8 @@ module dev.formiga.control {
       dev.formiga.simulator;
   exports dev.formiga.control.solve.linear to
       dev.formiga.simulator;
+  exports dev.formiga.control.solve.linearpath to
+      dev.formiga.simulator;
   exports dev.formiga.control.wiring to
       dev.formiga.fleet,
       dev.formiga.cli;

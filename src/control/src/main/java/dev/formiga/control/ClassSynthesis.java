@@ -16,6 +16,8 @@ import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.NominalLaw;
 import dev.formiga.control.solve.linear.LinearSolver;
+import dev.formiga.control.solve.linear.LinearStages;
+import dev.formiga.control.solve.linearpath.LinearPathSolver;
 import dev.formiga.control.solve.meanaction.MeanActions;
 import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.runtime.Controller;
@@ -58,9 +60,13 @@ final class ClassSynthesis {
       safeAction = scenario.safeAction().orElseGet(() -> new SafeAction.Nominal(affine.nominal()));
     } else {
       model = null;
-      LinearSolver linear = new LinearSolver(scenario);
-      solver = featured ? Families.linearFeatureSolver(scenario) : linear;
-      safeAction = scenario.safeAction().orElseGet(() -> new SafeAction.Nominal(linear.nominal()));
+      Solver linear =
+          scenario.followsPath() ? new LinearPathSolver(scenario) : new LinearSolver(scenario);
+      solver = featured ? Families.linearFeatureSolver(scenario, linear) : linear;
+      safeAction =
+          scenario
+              .safeAction()
+              .orElseGet(() -> new SafeAction.Nominal(new LinearStages(scenario).nominal()));
     }
   }
 

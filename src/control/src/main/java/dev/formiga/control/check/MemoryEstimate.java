@@ -115,8 +115,8 @@ public final class MemoryEstimate {
     if (!(scenario.plant() instanceof FinitePlant plant)) {
       double m = scenario.plant().actions().dimension();
       double width = scenario.plant().states().dimension() + 1 + m;
-      // A design with no grid holds the tangents, values, gains and paths of up to nine searches.
-      double searches = scenario.plant().isGridless() ? 9 * (16 * width * (width + 4) + 300) : 0;
+      // A design about a path holds the tangents, values, gains and paths of up to nine searches.
+      double searches = scenario.followsPath() ? 9 * (16 * width * (width + 4) + 300) : 0;
       return searches * steps
           + 8 * width * (20 * width + steps * m)
           + (BYTES_PER_STEP + 24 * m) * steps;

@@ -114,13 +114,12 @@ public final class Planner {
   }
 
   /**
-   * Whether a plan starts from the fleet's spread. A law with no grid always does, since it holds
-   * only near its path. Any other law with no end serves from any spread, and a shared plant has
-   * none.
+   * Whether a plan starts from the fleet's spread. A law about a path always does, since it holds
+   * only near that. Any other law with no end serves from any spread, and a shared plant has none.
    */
   public static boolean usesSpread(Scenario scenario) {
     List<Scenario> classes = scenario.classes().stream().map(AgentClass::scenario).toList();
-    return classes.stream().anyMatch(each -> each.plant().isGridless())
+    return classes.stream().anyMatch(Scenario::followsPath)
         || (!scenario.schedule().isEndless()
             && classes.stream()
                 .allMatch(each -> each.plant() instanceof FinitePlant && !each.swarm().shared()));

@@ -54,9 +54,12 @@ public final class FamilyBuilder {
     if (actions.dimension() == 0)
       throw location.error(
           "the plant has no action to choose", "Give it one, or remove controller");
+    if (family.equals("affine") && plant.linearModel().isPresent()) return;
     if (family.equals("affine") != plant.isGridless()) {
       throw at.error(
-          "the affine family is for a plant of equations with no grid, and no other family is",
+          plant.isGridless()
+              ? "a plant of equations with no grid takes only the affine family"
+              : "the affine family is for a linear plant, or for equations with no grid",
           plant.isGridless() ? "Use affine" : "Write the plant as equations with no points");
     }
     if (plant.isGridless()) return;
@@ -64,7 +67,7 @@ public final class FamilyBuilder {
       if (family.equals("gaussian")) return;
       throw at.error(
           "the " + family + " family on a " + plant.type() + " plant is not supported",
-          "Use gaussian, or describe the plant by equations");
+          "Use gaussian or affine, or describe the plant by equations");
     }
     if (!family.equals("gaussian")) return;
     if (plant.discretization().isEmpty()) {

@@ -203,7 +203,8 @@ public final class Scenario {
 
   /**
    * This scenario as a single agent sees it. The objective and its target are the population's, so
-   * they are left out, and so is the simulation. Only {@code traffic} stays, since it waives effort.
+   * they are left out, and so is the simulation. Only {@code traffic} stays, since it waives
+   * effort.
    */
   public Scenario forOneAgent() {
     ScenarioParts variant = variantParts();
@@ -283,6 +284,16 @@ public final class Scenario {
     return parts.family;
   }
 
+  /**
+   * Whether its law holds only near a planned path. That is so without a grid, and for a linear
+   * plant that has the affine family or a cost that is not quadratic.
+   */
+  public boolean followsPath() {
+    return plant().isGridless()
+        || (plant().linearModel().isPresent()
+            && (family() instanceof Family.AboutPath || !costs().areQuadratic(plant())));
+  }
+
   /** What is charged beside the divergence, and what is forbidden. */
   public Costs costs() {
     return parts.costs;
@@ -350,8 +361,7 @@ public final class Scenario {
   }
 
   private Population.Member member() {
-    return new Population.Member(
-        plant(), outputs(), ideals(), swarm().agents());
+    return new Population.Member(plant(), outputs(), ideals(), swarm().agents());
   }
 
   /** The classes before the fleet gave them its schedule and took their target. */

@@ -100,8 +100,7 @@ public final class StoredModel {
             .anyMatch(plant -> plant.mapMoves().isPresent() || hasVariableWithoutNoise(plant))
         || (scenario.planStart().isPresent()
             && (scenario.objective().isPresent()
-                || scenario.classes().stream()
-                    .anyMatch(each -> each.scenario().plant().isGridless())))
+                || scenario.classes().stream().anyMatch(each -> each.scenario().followsPath())))
         || scenario.objective().filter(Objective::hasOutputs).isPresent()
         || (!scenario.isMixed() && scenario.plant().states().size() == 0);
   }

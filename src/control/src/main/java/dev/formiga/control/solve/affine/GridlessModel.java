@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 public final class GridlessModel {
   private final Scenario scenario;
   private final PathProblem problem;
+  private final GridlessIdeals ideals;
   private final PathLimits limits;
   private final int n;
 
@@ -34,6 +35,7 @@ public final class GridlessModel {
   public GridlessModel(Scenario scenario) {
     this.scenario = scenario;
     problem = new PathProblem(scenario);
+    ideals = GridlessIdeals.of(scenario.plant(), scenario.ideals());
     limits = new PathLimits(scenario, problem);
     n = problem.states.dimension();
     substeps = new int[problem.horizon];
@@ -68,15 +70,13 @@ public final class GridlessModel {
 
   /** The part of a move's divergence that comes from the widths of the ideals and of the noise. */
   public double logWidths(int move, StepNoise noise) {
-    double sum = AffineStageCost.widths(problem.ideals, move + 1, noise);
-    for (int i = 0; i < problem.low.length; i++)
-      sum += problem.effort * problem.ideals.action().logWidth(i, move);
-    return sum;
+    return problem.model.stateWidths(move, noise)
+        + problem.effort * problem.model.logActionWidth(move);
   }
 
   /** Half the squared distance of a state from its ideal, bound to the plant's slots. */
   public Expression stateSquares() {
-    return problem.ideals.state().halfSquares();
+    return ideals.state().halfSquares();
   }
 
   /**
@@ -84,9 +84,9 @@ public final class GridlessModel {
    * the draw is outside its range. Without that, ever wider draws would cost ever less.
    */
   public Expression drawSquares() {
-    Expression sum = problem.ideals.action().halfSquares();
+    Expression sum = ideals.action().halfSquares();
     for (int i = 0; i < problem.low.length; i++) {
-      if (problem.ideals.action().concerns(i)) continue;
+      if (ideals.action().concerns(i)) continue;
       Axis axis = problem.axis(n + i);
       // A periodic draw has no limits, so its distance from the middle of the range is charged.
       double slack = axis.isPeriodic() ? 0 : problem.range(n + i) / 2;
@@ -103,13 +103,13 @@ public final class GridlessModel {
 
   /** The mean of an action's ideal at a state. With no normal, it is the middle of its range. */
   public double idealMean(int move, double[] state, int action) {
-    return problem.ideals.action().mean(action, point(move, state));
+    return ideals.action().mean(action, point(move, state));
   }
 
   /** The std of an action's ideal. With no normal, it is that of a draw from its whole range. */
   public double idealStd(int move, int action) {
-    return problem.ideals.action().concerns(action)
-        ? problem.ideals.action().std(action, move)
+    return ideals.action().concerns(action)
+        ? ideals.action().std(action, move)
         : problem.range(n + action) / Math.sqrt(12);
   }
 
@@ -119,10 +119,10 @@ public final class GridlessModel {
       double[] point = point(move, state);
       for (int i = 0; i < action.length; i++) {
         double spread =
-            problem.ideals.action().concerns(i)
+            ideals.action().concerns(i)
                 ? idealStd(move, i) * random.nextGaussian()
                 : problem.range(n + i) * (random.nextDouble() - 0.5);
-        action[i] = problem.clamp(i, problem.ideals.action().mean(i, point) + spread);
+        action[i] = problem.clamp(i, ideals.action().mean(i, point) + spread);
       }
       return true;
     };
@@ -152,7 +152,10 @@ public final class GridlessModel {
   /** What the user should know about a path through some mean states. */
   public List<String> notes(List<MultivariateNormal> states) {
     double[][] path = means(states);
-    return IntStream.range(0, n).boxed().flatMap(v -> limits.noteOnRange(path, v).stream()).toList();
+    return IntStream.range(0, n)
+        .boxed()
+        .flatMap(v -> limits.noteOnRange(path, v).stream())
+        .toList();
   }
 
   private static double[][] means(List<MultivariateNormal> states) {

@@ -3,7 +3,6 @@ package dev.formiga.control.solve.linear;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Plant;
-import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.QuadraticCost;
@@ -33,12 +32,6 @@ final class LinearCost {
     static Coefficients zero(int width) {
       return new Coefficients(new SimpleMatrix(width, width), new SimpleMatrix(width, 1), 0);
     }
-
-    /** The expected value. */
-    double mean(MultivariateNormal z) {
-      SimpleMatrix moments = z.covariance().plus(z.mean().mult(z.mean().transpose()));
-      return curvature.elementMult(moments).elementSum() / 2 + slope.dot(z.mean()) + constant;
-    }
   }
 
   private LinearCost(Cost stated, Location location, Plant plant, int width) {
@@ -62,9 +55,6 @@ final class LinearCost {
 
   private static Optional<LinearCost> of(
       Scenario scenario, Optional<? extends Cost> stated, String key, int width) {
-    if (!scenario.costs().areQuadratic(scenario.plant()))
-      throw scenario.unsupported(
-          key, "the exact design with a cost that is not quadratic", "Use squares and products");
     return stated.map(
         cost -> new LinearCost(cost, scenario.location().near(key), scenario.plant(), width));
   }

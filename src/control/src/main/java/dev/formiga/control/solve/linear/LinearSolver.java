@@ -61,7 +61,7 @@ public final class LinearSolver implements Solver {
   /** The solution of the Riccati equation for the last step, with the slope p of its value. */
   private record Stationary(Dare dare, SimpleMatrix slope, List<String> notes) {}
 
-  /** Checks that the scenario has what a design needs. */
+  /** Checks that the scenario has what a design needs. Its costs must be at most quadratic. */
   public LinearSolver(Scenario scenario) {
     this.scenario = scenario;
     ideals = (Ideals.Normal) scenario.ideals();
@@ -75,11 +75,6 @@ public final class LinearSolver implements Solver {
     if (scenario.schedule().isEndless()
         && scenario.costs().running().filter(Cost::changesWithTime).isPresent())
       throw scenario.unsupportedForEver("a cost");
-  }
-
-  /** The ideal C as a law. */
-  public GaussianLaw nominal() {
-    return stages.nominal();
   }
 
   @Override

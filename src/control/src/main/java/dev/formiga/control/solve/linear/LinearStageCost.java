@@ -16,7 +16,6 @@ import dev.formiga.control.solve.DensityCost;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import java.util.Arrays;
-import java.util.Optional;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +31,6 @@ public final class LinearStageCost implements DensityCost {
   private final double effort;
   private final Ideals.Normal ideals;
   private final PerStep<Move> moves;
-  private final Optional<LinearCost> runningCost;
-  private final Optional<LinearCost> finalCost;
 
   // Room for a vector of each item, as [variable][item].
   private double[][] gaps;
@@ -59,8 +56,6 @@ public final class LinearStageCost implements DensityCost {
     sampler = law.sampler();
     effort = scenario.effort();
     ideals = (Ideals.Normal) scenario.ideals();
-    runningCost = LinearCost.running(scenario);
-    finalCost = LinearCost.last(scenario);
     moves = new PerStep<>(plant.changesWithTime(), t -> Move.of(plant.at(t)));
     gaps = new double[plant.states().dimension()][0];
     whitened = gaps;
@@ -128,20 +123,6 @@ public final class LinearStageCost implements DensityCost {
       int t, MultivariateNormal action, SimpleMatrix covariance, MultivariateNormal next) {
     return divergence(next, moves.at(t).noiseLogDet, ideals.stateAt(t + 1))
         + effort * divergence(action, MultivariateNormal.logDet(covariance), ideals.actionAt(t));
-  }
-
-  /**
-   * The expected {@code cost} of the move from step t.
-   *
-   * @param pair the state at that step, and then the action that the plant feels
-   */
-  public double expectedCost(int t, MultivariateNormal pair) {
-    return runningCost.map(cost -> cost.at(t).mean(pair)).orElse(0.0);
-  }
-
-  /** The expected {@code final_cost} of the state at step t. */
-  public double expectedFinalCost(int t, MultivariateNormal state) {
-    return finalCost.map(cost -> cost.at(t).mean(state)).orElse(0.0);
   }
 
   /** E[ln p − ln ideal], for a variable with this marginal whose draw p has this ln det. */

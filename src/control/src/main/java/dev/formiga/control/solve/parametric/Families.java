@@ -35,9 +35,9 @@ public final class Families {
         mdp, (Family.Featured) mdp.scenario().family(), AcceleratedDescent.MAX_PASSES);
   }
 
-  /** The solver for a Gaussian family on a linear plant. */
-  public static Solver linearFeatureSolver(Scenario scenario) {
-    return new LinearFeatures(scenario, ((Family.Featured) scenario.family()).features());
+  /** The solver for a Gaussian family on a linear plant, given that for laws in the state. */
+  public static Solver linearFeatureSolver(Scenario scenario, Solver inState) {
+    return new LinearFeatures(scenario, inState, ((Family.Featured) scenario.family()).features());
   }
 
   /**

@@ -7,7 +7,6 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.linear.LawStep;
-import dev.formiga.control.solve.linear.LinearSolver;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.ArrayList;
@@ -18,17 +17,18 @@ import org.ejml.simple.SimpleMatrix;
 
 /**
  * The Gaussian family on a linear plant. If the linear features φ = F·x + f determine the state,
- * the family holds the Riccati law K·x + k, which no law beats: its gain on φ is K·F⁺.
+ * the family holds the Riccati law K·x + k, which no law beats: its gain on φ is K·F⁺. A law about
+ * a path stays written in the state, by which its limits are given.
  */
 final class LinearFeatures implements Solver {
-  private final LinearSolver riccati;
+  private final Solver inState;
   private final List<String> linear = new ArrayList<>();
   private final List<String> others = new ArrayList<>();
   private final SimpleMatrix origin;
   private final SimpleMatrix inverse;
 
-  LinearFeatures(Scenario scenario, List<String> texts) {
-    riccati = new LinearSolver(scenario);
+  LinearFeatures(Scenario scenario, Solver inState, List<String> texts) {
+    this.inState = inState;
     List<String> variables = scenario.plant().states().variables();
     int n = variables.size();
     Affine affine = new Affine(n);
@@ -67,14 +67,19 @@ final class LinearFeatures implements Solver {
 
   @Override
   public Solution solve(Progress progress) {
-    Solution free = riccati.solve(progress);
+    Solution free = inState.solve(progress);
     GaussianLaw law = (GaussianLaw) free.law();
+    List<String> notes = new ArrayList<>(free.notes());
+    if (law.path().isPresent()) {
+      if (!others.isEmpty())
+        notes.add("A law about a path is linear, so it leaves out " + Names.list(others) + ".");
+      return new Solution(law, free.cost(), null, free.figures(), notes);
+    }
     int[] blockOfStep = IntStream.range(0, law.steps()).map(law::blockOf).toArray();
     double[][] blocks = new double[law.storedSteps()][];
     for (int t = 0; t < blockOfStep.length; t++) {
       if (blocks[blockOfStep[t]] == null) blocks[blockOfStep[t]] = block(law, t);
     }
-    List<String> notes = new ArrayList<>(free.notes());
     if (!others.isEmpty())
       notes.add(
           "The best law for a linear plant is linear, so it leaves out "
