@@ -35,6 +35,17 @@ class LinearTrialTest {
     assertEquals(cost.predicted(), cost.value(), 5 * cost.stderr());
   }
 
+  /** The cost bends within the runs' spread, so only its mean over that spread is what they pay. */
+  @Test
+  void aSmoothCostIsPaidAsItsDesignSays() {
+    String yaml =
+        CHANGING.replace("drag*x2^2", "5*sqrt(x2^2 + 0.001) + 20*max(u1 - x1, 0)^2")
+            + "final_cost: 9*exp(-x1^2)\nsimulation: {runs: 2000}";
+    Figure cost = cost(yaml);
+    assertEquals(designed(yaml), cost.predicted(), 1e-9);
+    assertEquals(cost.predicted(), cost.value(), 5 * cost.stderr());
+  }
+
   private static Figure cost(String yaml) {
     return TestScenarios.run(yaml, Plan.of(1)).figures().get(0);
   }

@@ -13,8 +13,13 @@ import org.ejml.simple.SimpleMatrix;
 
 /** Ranges for the variables of a linear plant, which its scenario does not state. */
 final class LinearRanges {
-  /** A range reaches so many stds to each side of a mean. */
+  /** A range for the search reaches so many stds to each side of a mean. */
   private static final double STDS = 4;
+
+  /**
+   * About a path it reaches further, so that a limit leaves room for more noise than was stated.
+   */
+  private static final double STDS_ABOUT_PATH = 20;
 
   /** The most steps over which actions are followed to see how far they move the state. */
   private static final int MAX_STEPS = 64;
@@ -36,7 +41,7 @@ final class LinearRanges {
     for (int i = 0; i < variances.length; i++) {
       variances[i] = first.usualSize(i) * first.usualSize(i);
       DoubleSummaryStatistics values = new DoubleSummaryStatistics();
-      include(values, first.action().mean().get(i), first.usualSize(i));
+      include(values, first.action().mean().get(i), STDS * first.usualSize(i));
       axes[n + i] = axis(names.get(n + i), values);
     }
     MultivariateNormal initial = ((Ideals.Normal) scenario.ideals()).initial();
@@ -45,7 +50,7 @@ final class LinearRanges {
     for (int v = 0; v < n; v++) {
       DoubleSummaryStatistics values = ofIdeals(v);
       double variance = initial.covariance().get(v, v) + reach.get(v, v);
-      include(values, initial.mean().get(v), Math.sqrt(Math.max(0, variance)));
+      include(values, initial.mean().get(v), STDS * Math.sqrt(Math.max(0, variance)));
       axes[v] = axis(names.get(v), values);
     }
   }
@@ -89,7 +94,8 @@ final class LinearRanges {
    */
   double aboutPath(int variable, double[][] points, double[][] stds) {
     DoubleSummaryStatistics values = ofIdeals(variable);
-    for (int t = 0; t < points.length; t++) include(values, points[t][variable], stds[t][variable]);
+    for (int t = 0; t < points.length; t++)
+      include(values, points[t][variable], STDS_ABOUT_PATH * stds[t][variable]);
     return length(values);
   }
 
@@ -99,14 +105,14 @@ final class LinearRanges {
     for (LinearStage stage : stages) {
       NormalIdeal ideal = stage.state();
       if (ideal != null && Double.isFinite(ideal.std(variable)))
-        include(values, ideal.mean().get(variable), ideal.std(variable) / STDS);
+        include(values, ideal.mean().get(variable), ideal.std(variable));
     }
     return values;
   }
 
-  private static void include(DoubleSummaryStatistics values, double mean, double std) {
-    values.accept(mean - STDS * std);
-    values.accept(mean + STDS * std);
+  private static void include(DoubleSummaryStatistics values, double mean, double radius) {
+    values.accept(mean - radius);
+    values.accept(mean + radius);
   }
 
   /** A variable that is always 0 has no scale, and gets a length of 1. */
