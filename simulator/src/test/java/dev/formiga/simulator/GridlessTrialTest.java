@@ -80,7 +80,7 @@ class GridlessTrialTest {
         Synthesizer.synthesize(Scenario.parse(yaml)).cost(), cost.value(), 5 * cost.stderr());
   }
 
-  /** The gust moves both variables, and the runs start from correlated states. */
+  /** The gust moves both variables, the first states are correlated, and the ideal names the move. */
   @Test
   void gustsFromANominalStartCostWhatTheDesignSays() {
     String yaml =
@@ -95,7 +95,7 @@ class GridlessTrialTest {
           next: {x: {rate: v - x}, v: {rate: u + gust, std: 0.05 + gust/50}}
         initial: nominal
         ideal:
-          state: {normal: {v: {mean: 0, std: 1}}}
+          state: {normal: {v: {mean: prev_v/2 + u/10, std: 1}}}
           action: {normal: {u: {mean: 1 - v - x, std: 0.5}}}
         cost: (x + v)^2
         controller: {family: affine}

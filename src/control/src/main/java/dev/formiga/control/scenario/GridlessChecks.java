@@ -14,18 +14,12 @@ final class GridlessChecks {
     Ideals.Finite ideals = (Ideals.Finite) scenario.ideals();
     List<String> states = scenario.plant().states().variables();
     List<String> all = scenario.plant().variables();
+    for (String name : states) all.add("prev_" + name);
     Distribution initial = ideals.initial();
     if (initial != null) requireNormals(initial, states, all);
     if (initial != null && scenario.hasHorizon()) requireStart(initial, scenario);
     requireNormals(ideals.action(), scenario.plant().actions().variables(), all);
     if (ideals.state() != null) requireNormals(ideals.state(), states, all);
-    if (ideals.state() != null && ideals.conditional())
-      throw ideals
-          .state()
-          .location()
-          .error(
-              "with the affine family, ideal.state cannot name the action or the step before",
-              "State that part as a cost");
     if (!scenario.costs().forbidden().isEmpty())
       throw scenario.unsupported(
           "forbid",

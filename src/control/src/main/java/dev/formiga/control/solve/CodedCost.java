@@ -10,7 +10,7 @@ import org.ejml.data.DMatrixRMaj;
  * A cost that is Java code, whose derivatives come from central differences. A point holds the
  * state, the action, t and a weight that multiplies the cost. Threads may share it.
  */
-public final class CodedCost {
+public final class CodedCost implements QuadraticCost.AddedCost {
   /**
    * The step h of a difference, as a share of the variable's range. A longer one would bias the
    * slopes, and with a shorter one rounding would spoil the curvatures.
@@ -28,7 +28,13 @@ public final class CodedCost {
     this.states = states;
   }
 
-  double at(double[] point) {
+  @Override
+  public CodedCost copy() {
+    return this;
+  }
+
+  @Override
+  public double at(double[] point) {
     return evaluate(point, copies(point, 1))[0];
   }
 
@@ -37,7 +43,8 @@ public final class CodedCost {
    * (hᵢ + hⱼ), or at the point ± hᵢ if the two are equal. The two costs' sum, less twice the
    * point's, is then the second derivative along that move.
    */
-  void addExpansion(double[] point, double[] slope, DMatrixRMaj curvature) {
+  @Override
+  public void addExpansion(double[] point, double[] slope, DMatrixRMaj curvature) {
     int width = axes.length;
     int centre = item(width, 0);
     double[][] columns = copies(point, centre + 1);

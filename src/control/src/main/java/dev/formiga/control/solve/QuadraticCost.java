@@ -6,6 +6,7 @@ import dev.formiga.control.step.SparseJacobian;
 import dev.formiga.runtime.expr.Expression;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 import org.jspecify.annotations.Nullable;
 
@@ -16,11 +17,23 @@ public final class QuadraticCost {
   /** The gradient's entries, whose own derivatives are the Hessian. */
   private final SparseJacobian gradient;
 
-  private final @Nullable CodedCost coded;
+  private final List<AddedCost> added;
 
-  /** Expands an expression, plus any cost in Java, in the first {@code width} of the slots. */
-  public QuadraticCost(Expression bound, @Nullable CodedCost coded, List<String> slots, int width) {
-    this.coded = coded;
+  /** A part of the cost that is no expression. */
+  public interface AddedCost {
+    /** Its value at a point. */
+    double at(double[] point);
+
+    /** Adds its gradient and its Hessian at a point. */
+    void addExpansion(double[] point, double[] slope, DMatrixRMaj curvature);
+
+    /** The same cost for another thread. */
+    AddedCost copy();
+  }
+
+  /** Expands an expression, plus any other parts, in the first {@code width} of the slots. */
+  public QuadraticCost(Expression bound, @Nullable AddedCost coded, List<String> slots, int width) {
+    added = coded == null ? List.of() : List.of(coded);
     Derivatives derivatives = new Derivatives();
     List<Expression> slopes = new ArrayList<>();
     for (int slot = 0; slot < width; slot++) slopes.add(derivatives.of(bound, slot));
@@ -30,16 +43,28 @@ public final class QuadraticCost {
 
   /** The same cost for another thread. */
   public QuadraticCost(QuadraticCost other) {
-    coded = other.coded;
+    this(other, other.added.stream().map(AddedCost::copy).toList());
+  }
+
+  private QuadraticCost(QuadraticCost other, List<AddedCost> added) {
+    this.added = added;
     value = other.value.copy();
     gradient = other.gradient.copy();
+  }
+
+  /** This cost with one more part, for another thread. */
+  public QuadraticCost plus(AddedCost part) {
+    return new QuadraticCost(
+        this, Stream.concat(added.stream(), Stream.of(part)).map(AddedCost::copy).toList());
   }
 
   /** The cost at a point. */
   public double at(double[] point) {
     System.arraycopy(point, 0, value.slots(), 0, point.length);
     value.evaluate();
-    return coded == null ? value.result(0) : value.result(0) + coded.at(point);
+    double sum = value.result(0);
+    for (int k = 0; k < added.size(); k++) sum += added.get(k).at(point);
+    return sum;
   }
 
   /** Writes the gradient and the Hessian at a point. */
@@ -52,6 +77,6 @@ public final class QuadraticCost {
       slope[i] = program.result(i);
       gradient.writeRow(i, curvature.data, i * slope.length);
     }
-    if (coded != null) coded.addExpansion(point, slope, curvature);
+    for (AddedCost part : added) part.addExpansion(point, slope, curvature);
   }
 }

@@ -74,7 +74,7 @@ public final class NominalStart {
     }
     throw refusal(
         at,
-        "it rests at %s, but with noise it has no steady spread there, or reaches states where its step is undefined"
+        "it rests at %s, but with noise it spreads too far for a normal distribution, or to where its step is undefined"
             .formatted(step.show(rest)));
   }
 

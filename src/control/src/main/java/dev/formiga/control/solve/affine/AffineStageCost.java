@@ -68,8 +68,8 @@ public final class AffineStageCost implements DensityCost {
     schedule = scenario.schedule();
     effort = scenario.effort();
     int n = plant.states().dimension();
-    halfSquares = new ColumnExpression(ideals.state().halfSquares(), n);
-    charged = IntStream.range(0, n).filter(ideals.state()::concerns).toArray();
+    halfSquares = new ColumnExpression(ideals.arrival().halfSquares(), ideals.move() == null ? n : n + plant.variables().size());
+    charged = IntStream.range(0, n).filter(ideals.arrival()::concerns).toArray();
     StepEquations equations = plant.stepEquations().orElseThrow();
     boolean hasRandomStd =
         equations.next().stream()
@@ -90,8 +90,8 @@ public final class AffineStageCost implements DensityCost {
   static double widths(GridlessIdeals ideals, int t, StepNoise noise) {
     double sum = 0;
     for (int v = 0; v < noise.covariance().numRows; v++) {
-      if (ideals.state().concerns(v))
-        sum += ideals.state().logWidth(v, t) - (0.5 + noise.logStd(v));
+      if (ideals.arrival().concerns(v))
+        sum += ideals.arrival().logWidth(v, t) - (0.5 + noise.logStd(v));
     }
     return sum;
   }
@@ -139,15 +139,16 @@ public final class AffineStageCost implements DensityCost {
   public void addMoves(int t, double[][] states, double[][] actions, Points next, double[] costs) {
     if (charged.length == 0) return;
     int count = costs.length;
-    double[] slots = new double[point.length];
+    double[] slots = new double[ideals.arrival().slots.size()];
     slots[slots.length - 1] = t + 1;
-    Columns.affine(1, halfSquares.evaluate(next.state, slots, count), costs, costs, count);
+    double[][] read = ideals.move() == null ? next.state : joined(next.state, states, actions);
+    Columns.affine(1, halfSquares.evaluate(read, slots, count), costs, costs, count);
     if (randomStep != null) {
-      addWidths(randomStep, t, List.of(states, actions, next.constants), costs);
+      addWidths(randomStep, t, joined(states, actions, next.constants), costs);
       return;
     }
     for (int v : charged) {
-      double logWidth = ideals.state().logWidth(v, t + 1);
+      double logWidth = ideals.arrival().logWidth(v, t + 1);
       double[] stds = noises.get(v).evaluate(t, states, actions, next.constants, count);
       double term = 0;
       for (int i = 0; i < count; i++) {
@@ -157,9 +158,12 @@ public final class AffineStageCost implements DensityCost {
     }
   }
 
-  /** Adds the {@link #widths} at points whose entries are given as [part][variable][item]. */
-  private void addWidths(DifferentiableStep step, int t, List<double[][]> parts, double[] costs) {
-    double[][] columns = parts.stream().flatMap(Arrays::stream).toArray(double[][]::new);
+  private static double[][] joined(double[][]... parts) {
+    return Arrays.stream(parts).flatMap(Arrays::stream).toArray(double[][]::new);
+  }
+
+  /** Adds the {@link #widths} at points whose entries are given as [variable][item]. */
+  private void addWidths(DifferentiableStep step, int t, double[][] columns, double[] costs) {
     double[] at = new double[columns.length + 1];
     at[columns.length] = t;
     for (int i = 0; i < costs.length; i++) {

@@ -9,6 +9,7 @@ import dev.formiga.control.step.StepEquations;
 import dev.formiga.control.step.StepNoise;
 import dev.formiga.runtime.space.Axis;
 import java.util.Objects;
+import java.util.Optional;
 
 /** A plant of equations with no grid, whose scenario gives every variable a range. */
 final class EquationsPathModel implements PathModel {
@@ -37,6 +38,11 @@ final class EquationsPathModel implements PathModel {
   @Override
   public PathIdeal action() {
     return ideals.action();
+  }
+
+  @Override
+  public Optional<IdealNormals> move() {
+    return Optional.ofNullable(ideals.move());
   }
 
   @Override
@@ -80,6 +86,11 @@ final class EquationsPathModel implements PathModel {
 
   @Override
   public double stateWidths(int t, StepNoise noise) {
-    return AffineStageCost.widths(ideals, t + 1, noise);
+    double sum = AffineStageCost.widths(ideals, t + 1, noise);
+    // An ideal for the move is charged before the noise, so no later value holds this part.
+    IdealNormals move = ideals.move();
+    for (int v = 0; move != null && v < n; v++)
+      sum += noise.covariance().get(v, v) / (2 * Math.pow(move.std(v, t + 1), 2));
+    return sum;
   }
 }

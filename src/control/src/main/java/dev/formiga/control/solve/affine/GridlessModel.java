@@ -15,7 +15,10 @@ import dev.formiga.runtime.law.Sampler;
 import dev.formiga.runtime.space.Axis;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.ejml.data.DMatrixRMaj;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plant with no grid and its ideals, for a design that chooses the law by other means than a
@@ -26,6 +29,7 @@ public final class GridlessModel {
   private final PathProblem problem;
   private final GridlessIdeals ideals;
   private final PathLimits limits;
+  private final @Nullable MoveIdealCost moveCost;
   private final int n;
 
   /** By move: the substeps in which its rates are integrated. */
@@ -37,6 +41,7 @@ public final class GridlessModel {
     problem = new PathProblem(scenario);
     ideals = GridlessIdeals.of(scenario.plant(), scenario.ideals());
     limits = new PathLimits(scenario, problem);
+    moveCost = problem.model.move().map(ideal -> new MoveIdealCost(problem, ideal)).orElse(null);
     n = problem.states.dimension();
     substeps = new int[problem.horizon];
     Arrays.fill(substeps, 1);
@@ -72,6 +77,19 @@ public final class GridlessModel {
   public double logWidths(int move, StepNoise noise) {
     return problem.model.stateWidths(move, noise)
         + problem.effort * problem.model.logActionWidth(move);
+  }
+
+  /** Whether the ideal state names the step before or the action. */
+  public boolean hasIdealMove() {
+    return moveCost != null;
+  }
+
+  /** Returns the half squares of such an ideal at a pair, and adds their derivatives by it. */
+  public double expandIdealMove(int move, double[] pair, double[] slope, DMatrixRMaj curvature) {
+    double[][] point = {point(move, pair)};
+    problem.weigh(point, 1, 1);
+    Objects.requireNonNull(moveCost).addExpansion(point[0], slope, curvature);
+    return moveCost.at(point[0]);
   }
 
   /** Half the squared distance of a state from its ideal, bound to the plant's slots. */

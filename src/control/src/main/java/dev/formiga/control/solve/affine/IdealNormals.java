@@ -23,11 +23,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An ideal of a plant with no grid, which is a normal for some of a space's variables. Its
- * expressions read the plant's slots, of which t is the last. A std names no variable.
+ * expressions read some slots, of which t is the last. A std names no variable.
  */
 final class IdealNormals implements PathIdeal {
+  final List<String> slots;
   private final Space space;
-  private final List<String> slots;
 
   // Each of these is null for a variable that has no normal.
   private final @Nullable NormalFormula[] formulas;

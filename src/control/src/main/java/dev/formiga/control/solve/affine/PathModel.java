@@ -5,6 +5,7 @@ import dev.formiga.control.step.DifferentiableStep;
 import dev.formiga.control.step.StepEquations;
 import dev.formiga.control.step.StepNoise;
 import dev.formiga.runtime.space.Axis;
+import java.util.Optional;
 
 /** A plant with its ideals, as the design about a path reads them. Threads may share one. */
 interface PathModel {
@@ -21,6 +22,11 @@ interface PathModel {
   PathIdeal state();
 
   PathIdeal action();
+
+  /** The ideal state if it names the step before or the action. {@link #state} is then flat. */
+  default Optional<IdealNormals> move() {
+    return Optional.empty();
+  }
 
   /** The range of a point's entry, which is a state variable or an action. */
   Axis axis(int entry);
@@ -45,6 +51,6 @@ interface PathModel {
   /** The logarithm of what divides the ideal action's density, less ½ ln 2π for each variable. */
   double logActionWidth(int t);
 
-  /** The mean of ln(s/S) for the move from step t, less the ideal state's half squares. */
+  /** The mean of ln(s/S) for the move from step t, less the half squares that the path's costs hold. */
   double stateWidths(int t, StepNoise noise);
 }

@@ -127,7 +127,7 @@ final class PathProblem {
       running = Unwrapping.about(running, resting[Math.min(1, horizon - 1)]);
       last = Unwrapping.about(last, resting[horizon]);
     }
-    runningCost = new QuadraticCost(running, coded, slots, step.width());
+    runningCost = costOfMove(running);
     finalCost = new QuadraticCost(last, null, slots, states.dimension());
 
     low = new double[actions.dimension()];
@@ -164,8 +164,13 @@ final class PathProblem {
 
   /** The cost of the last move, for a plant that this move leaves where it is. */
   QuadraticCost stationaryCost() {
-    return new QuadraticCost(
-        stepCost(model.state().halfSquaresAt(horizon)), coded, slots, step.width());
+    return costOfMove(stepCost(model.state().halfSquaresAt(horizon)));
+  }
+
+  /** An expression, plus the parts of a move's cost that are none. */
+  private QuadraticCost costOfMove(Expression bound) {
+    QuadraticCost cost = new QuadraticCost(bound, coded, slots, step.width());
+    return model.move().map(ideal -> cost.plus(new MoveIdealCost(this, ideal))).orElse(cost);
   }
 
   /** Whether the plant, an ideal or the cost may differ from step to step. */
@@ -174,6 +179,7 @@ final class PathProblem {
     return equations.next().stream().anyMatch(next -> next.uses("t", equations.scope()))
         || equations.weightsUse("t")
         || model.state().halfSquares().names().contains("t")
+        || model.move().filter(ideal -> ideal.halfSquares().names().contains("t")).isPresent()
         || model.action().halfSquares().names().contains("t")
         || scenario.costs().running().filter(Cost::changesWithTime).isPresent();
   }
@@ -196,6 +202,11 @@ final class PathProblem {
   /** The length of that axis. */
   double range(int entry) {
     return axes[entry].max() - axes[entry].min();
+  }
+
+  /** The weight of a point's step. */
+  double weightOf(double[] point) {
+    return point[step.width() + 1];
   }
 
   /** The t of a point. */

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 
 /** One class of agents with continuous states: its plant and its own costs. It serves one thread. */
 abstract class AgentModel {
@@ -25,8 +26,13 @@ abstract class AgentModel {
    * @param jacobian the next state's derivatives by the state and the action
    * @param noise the covariance that the plant adds
    * @param constant the part of the ideals' divergence that no law changes
+   * @param moveCurvature that of the {@link #idealMove}, or null if there is no such ideal
    */
-  record Spreading(SimpleMatrix jacobian, SimpleMatrix noise, double constant) {}
+  record Spreading(
+      SimpleMatrix jacobian,
+      SimpleMatrix noise,
+      double constant,
+      @Nullable SimpleMatrix moveCurvature) {}
 
   /** Where a move takes one pair with no noise, and the derivatives of that by the pair. */
   record Tangent(SimpleMatrix next, SimpleMatrix jacobian) {}
@@ -60,6 +66,11 @@ abstract class AgentModel {
   /** The same for the ideal of the state at the end of a move. */
   abstract Expansion idealState(int move, ClampedNormal states);
 
+  /** The same for an ideal state that names the step before or the action, at one pair. */
+  Expansion idealMove(int move, SimpleMatrix pair) {
+    return Expansion.zero(variables.width());
+  }
+
   /** The ideal action of a move for agents at one state, with a covariance of full rank. */
   abstract Draw idealDraw(int move, SimpleMatrix state);
 
@@ -91,11 +102,20 @@ abstract class AgentModel {
   }
 
   /** What an agent pays at the start of a move, apart from the constant of its spreading. */
-  Expansion departure(int move, ClampedNormal pairs, Draw draw) {
+  Expansion departure(int move, Motion motion) {
+    ClampedNormal pairs = motion.pairs();
+    Draw draw = motion.draw();
     double entropy = (MultivariateNormal.logDet(draw.covariance()) + draw.mean().getNumRows()) / 2;
-    return runningCost
-        .at(move, pairs)
-        .plus(scenario.effort(), idealAction(move, pairs).plus(-entropy));
+    Expansion paid =
+        runningCost.at(move, pairs).plus(scenario.effort(), idealAction(move, pairs).plus(-entropy));
+    SimpleMatrix curvature = motion.spreading().moveCurvature();
+    if (curvature == null) return paid;
+    Expansion atMean = idealMove(move, motion.meanPair());
+    return paid.plus(
+        1,
+        pairs.beforeClamping(
+            Expansion.ofQuadratic(
+                atMean.value(), atMean.slope(), curvature, pairs.clamped.covariance())));
   }
 
   /** What an agent pays at the end of a move. */

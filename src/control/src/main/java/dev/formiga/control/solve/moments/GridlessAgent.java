@@ -40,7 +40,16 @@ final class GridlessAgent extends AgentModel {
     return new Spreading(
         tangent(move, pair).jacobian(),
         new SimpleMatrix(noise.covariance()),
-        model.logWidths(move, noise));
+        model.logWidths(move, noise),
+        model.hasIdealMove() ? idealMove(move, pair).curvature() : null);
+  }
+
+  @Override
+  Expansion idealMove(int move, SimpleMatrix pair) {
+    Expansion slopes = Expansion.zero(variables.width());
+    return slopes.plus(
+        model.expandIdealMove(
+            move, pair.getDDRM().data, slopes.slope().getDDRM().data, slopes.curvature().getDDRM()));
   }
 
   @Override

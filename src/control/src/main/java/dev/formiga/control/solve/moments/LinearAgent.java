@@ -46,7 +46,7 @@ final class LinearAgent extends AgentModel {
     if (state != null)
       twice +=
           state.logDet() - Semidefinite.of(step.noise()).logPseudoDeterminant() - variables.n();
-    return new Spreading(step.a().concatColumns(step.b()), step.noise(), twice / 2);
+    return new Spreading(step.a().concatColumns(step.b()), step.noise(), twice / 2, null);
   }
 
   @Override

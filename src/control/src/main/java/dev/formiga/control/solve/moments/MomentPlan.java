@@ -81,7 +81,7 @@ final class MomentPlan {
     Step step =
         new Step(
             motion,
-            agent.departure(move, motion.pairs(), motion.draw()),
+            agent.departure(move, motion),
             agent.arrival(move, motion.next(), stretch.paysFinalCost(t)),
             outputs.stream().map(output -> output.mean(c, move, motion)).toList());
     costs[t] +=

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How one move changes the mean and the covariance of a class of agents.
  *
+ * @param meanPair the mean of the clamped pairs, with each periodic entry within its range
  * @param jacobian the derivatives of the next mean by the mean of the clamped pairs
  * @param next the states at the end of the move
  */
@@ -15,6 +16,7 @@ record Motion(
     MultivariateNormal states,
     Draw draw,
     ClampedNormal pairs,
+    SimpleMatrix meanPair,
     AgentModel.Spreading spreading,
     SimpleMatrix jacobian,
     ClampedNormal next) {
@@ -39,7 +41,7 @@ record Motion(
             .plus(spreading.noise());
     ClampedNormal next =
         new ClampedNormal(new MultivariateNormal(tangent.next(), covariance), agent.variables);
-    return new Motion(states, draw, pairs, spreading, tangent.jacobian(), next);
+    return new Motion(states, draw, pairs, mean, spreading, tangent.jacobian(), next);
   }
 
   /** The states at which some motions end. */
