@@ -80,7 +80,9 @@ class GridlessTrialTest {
         Synthesizer.synthesize(Scenario.parse(yaml)).cost(), cost.value(), 5 * cost.stderr());
   }
 
-  /** The gust moves both variables, the first states are correlated, and the ideal names the move. */
+  /**
+   * The gust moves both variables, the first states are correlated, and the ideal names the move.
+   */
   @Test
   void gustsFromANominalStartCostWhatTheDesignSays() {
     String yaml =

@@ -28,8 +28,8 @@ import org.jspecify.annotations.Nullable;
  * The exact filter of a linear plant with normal sensors. It takes a reading's values one at a
  * time, made independent first, so any of them may be missing and no matrix is inverted.
  *
- * <p>A rare outcome of a plant's random variables may be many stds of the noise, and would look like
- * a wild reading. So a second filter runs beside this one with the {@linkplain
+ * <p>A rare outcome of a plant's random variables may be many stds of the noise, and would look
+ * like a wild reading. So a second filter runs beside this one with the {@linkplain
  * LinearGaussianStep#widened widened} step. This one takes its belief whenever only that one
  * explains a reading.
  */

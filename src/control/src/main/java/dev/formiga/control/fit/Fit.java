@@ -41,7 +41,9 @@ public final class Fit {
           new Prediction(likelihood.model(predictions.size()), log, values, log.steps()));
     // The likelihood takes the outcomes of random variables for normal noise, which they are not.
     boolean hasWrongNoises =
-        !equations.step.random().isEmpty() || IntStream.range(0, equations.sensors.size()).anyMatch(s -> residuals(s).contradictNoises());
+        !equations.step.random().isEmpty()
+            || IntStream.range(0, equations.sensors.size())
+                .anyMatch(s -> residuals(s).contradictNoises());
     uncertainty = new Uncertainty(likelihood, optima.get(0), hasWrongNoises);
     for (int k = 0; k < space.dimension(); k++) constants.add(constant(k));
     FitWarnings sentences = new FitWarnings(constants);

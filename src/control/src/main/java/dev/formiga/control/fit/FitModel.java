@@ -65,7 +65,8 @@ final class FitModel {
     stepDependence =
         new Dependence(
             IntStream.range(0, equations.axes.size()).toArray(),
-            !step.isRandom() && hasFixedSlopes(bind(stated.next().stream().map(NormalFormula::mean))));
+            !step.isRandom()
+                && hasFixedSlopes(bind(stated.next().stream().map(NormalFormula::mean))));
     List<String> withRandom = Stream.concat(slots.stream(), stated.randomNames().stream()).toList();
     noises =
         new SparseJacobian(

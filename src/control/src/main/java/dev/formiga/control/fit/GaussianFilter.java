@@ -76,8 +76,7 @@ final class GaussianFilter {
     for (int v = 0; v < n; v++) circles[v] = model.equations.step.states().circle(v);
     moveSecants = new Secants(move, model.stepDependence, axes, circles, size);
     noise = new double[step.isRandom() ? CovarianceSlopes.entry(n, 0) : n][size];
-    noises =
-        step.isRandom() ? covariance() : StateFunction.of(model.noises, n, point, model.width);
+    noises = step.isRandom() ? covariance() : StateFunction.of(model.noises, n, point, model.width);
     start = StateFunction.of(model.start, 2 * n, point, model.width);
     for (FitModel.SensorProgram sensor : model.sensors) {
       StateFunction mean = StateFunction.of(sensor.mean(), 1, point, model.width);

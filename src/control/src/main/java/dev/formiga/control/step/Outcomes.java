@@ -80,7 +80,8 @@ final class Outcomes {
     for (int r = 0, first = 0; r < chances.length; first += chances[r++].length) {
       normalize(first, chances[r], slopes[r]);
       int best = 0;
-      for (int k = 1; k < chances[r].length; k++) best = chances[r][k] > chances[r][best] ? k : best;
+      for (int k = 1; k < chances[r].length; k++)
+        best = chances[r][k] > chances[r][best] ? k : best;
       likeliest = likeliest * chances[r].length + best;
     }
     return likeliest;

@@ -78,7 +78,8 @@ class LogLikelihoodTest {
   /** With no grid, the filter is the extended one, which is exact on linear equations. */
   @Example
   void randomVariablesCountAsNoiseOfTheirCovariance() {
-    String yaml = withGust(MODEL.formatted("u + b*gust - a*x - v", "0.1 + s*gust", "2*x - a*v"), "wind");
+    String yaml =
+        withGust(MODEL.formatted("u + b*gust - a*x - v", "0.1 + s*gust", "2*x - a*v"), "wind");
     Scenario scenario = Scenario.parse(yaml + "controller: {family: affine}");
     LogLikelihood likelihood = likelihood(scenario, 1);
     Filter kalman = Filters.of(scenario);

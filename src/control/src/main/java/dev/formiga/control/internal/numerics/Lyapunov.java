@@ -10,7 +10,9 @@ public final class Lyapunov {
 
   private Lyapunov() {}
 
-  /** Sums by doubling. It is empty unless Fᵏ → 0 within so many doublings, which proves F stable. */
+  /**
+   * Sums by doubling. It is empty unless Fᵏ → 0 within so many doublings, which proves F stable.
+   */
   public static Optional<SimpleMatrix> solve(SimpleMatrix f, SimpleMatrix e, int doublings) {
     SimpleMatrix power = f;
     SimpleMatrix sum = e;

@@ -104,7 +104,8 @@ public final class NominalStart {
     SimpleMatrix drift = moved.mult(SimpleMatrix.filled(count, 1, 1.0 / count));
     SimpleMatrix next =
         noise.plus(1.0 / count, moved.mult(moved.transpose())).minus(drift.mult(drift.transpose()));
-    SimpleMatrix growth = Lyapunov.stationaryCovariance(slopes, next.minus(covariance)).orElse(null);
+    SimpleMatrix growth =
+        Lyapunov.stationaryCovariance(slopes, next.minus(covariance)).orElse(null);
     if (growth == null || growth.hasUncountable()) return Double.NaN;
     SimpleMatrix shift = SimpleMatrix.identity(n).minus(slopes).solve(drift);
     mean = step.moved(mean, shift.scale(share));

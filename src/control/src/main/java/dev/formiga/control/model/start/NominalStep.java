@@ -21,8 +21,8 @@ import org.ejml.simple.SimpleMatrix;
 
 /**
  * The step from t = 0 of a plant with no grid whose agents follow {@code ideal.action}. Each clamps
- * a normal draw to the action's range, or draws uniformly where the ideal has no normal. An instance
- * serves one thread.
+ * a normal draw to the action's range, or draws uniformly where the ideal has no normal. An
+ * instance serves one thread.
  */
 final class NominalStep {
   /** A value below this share of its range is shown as 0. */
@@ -92,8 +92,7 @@ final class NominalStep {
       double spread = draws.length == 0 ? 0 : drawn(i, means.result(i), draws[i]) - mean;
       point[n + i] = actions.wrap(i, mean + spread / Math.sqrt(sharingAgents));
     }
-    substeps =
-        step.substepsAround(point, Math.max(1, substeps / 2), DifferentiableStep.ACCURACY);
+    substeps = step.substepsAround(point, Math.max(1, substeps / 2), DifferentiableStep.ACCURACY);
     return substeps > 0;
   }
 
@@ -114,7 +113,8 @@ final class NominalStep {
 
   private double drawn(int action, double idealMean, double draw) {
     Axis axis = Objects.requireNonNull(actions.axis(action));
-    if (Double.isNaN(idealStds[action])) return axis.min() + (axis.max() - axis.min()) * tail(-draw);
+    if (Double.isNaN(idealStds[action]))
+      return axis.min() + (axis.max() - axis.min()) * tail(-draw);
     double value = idealMean + idealStds[action] * draw;
     return axis.isPeriodic() ? value : Vectors.clamp(value, axis.min(), axis.max());
   }

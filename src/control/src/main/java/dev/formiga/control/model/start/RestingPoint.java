@@ -70,7 +70,8 @@ final class RestingPoint {
         throw refusal("from " + step.show(start) + " it runs away, or its step becomes undefined");
       if (isWithin(STILL, step.difference(next, state))) return next;
       state = next;
-      Optional<double[]> rest = Integer.bitCount(t) <= 2 ? stablePointNear(state) : Optional.empty();
+      Optional<double[]> rest =
+          Integer.bitCount(t) <= 2 ? stablePointNear(state) : Optional.empty();
       if (rest.isPresent()) return rest.get();
     }
     throw refusal(

@@ -68,7 +68,10 @@ public final class AffineStageCost implements DensityCost {
     schedule = scenario.schedule();
     effort = scenario.effort();
     int n = plant.states().dimension();
-    halfSquares = new ColumnExpression(ideals.arrival().halfSquares(), ideals.move() == null ? n : n + plant.variables().size());
+    halfSquares =
+        new ColumnExpression(
+            ideals.arrival().halfSquares(),
+            ideals.move() == null ? n : n + plant.variables().size());
     charged = IntStream.range(0, n).filter(ideals.arrival()::concerns).toArray();
     StepEquations equations = plant.stepEquations().orElseThrow();
     boolean hasRandomStd =

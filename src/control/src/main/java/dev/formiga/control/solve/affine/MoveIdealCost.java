@@ -29,7 +29,8 @@ final class MoveIdealCost implements QuadraticCost.AddedCost {
   private final double[] move;
 
   MoveIdealCost(PathProblem problem, IdealNormals ideal) {
-    this(problem, new QuadraticCost(ideal.halfSquares(), null, ideal.slots, ideal.slots.size() - 1));
+    this(
+        problem, new QuadraticCost(ideal.halfSquares(), null, ideal.slots, ideal.slots.size() - 1));
   }
 
   private MoveIdealCost(PathProblem problem, QuadraticCost squares) {

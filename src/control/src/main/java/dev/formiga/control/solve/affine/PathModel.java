@@ -51,6 +51,8 @@ interface PathModel {
   /** The logarithm of what divides the ideal action's density, less ½ ln 2π for each variable. */
   double logActionWidth(int t);
 
-  /** The mean of ln(s/S) for the move from step t, less the half squares that the path's costs hold. */
+  /**
+   * The mean of ln(s/S) for the move from step t, less the half squares that the path's costs hold.
+   */
   double stateWidths(int t, StepNoise noise);
 }

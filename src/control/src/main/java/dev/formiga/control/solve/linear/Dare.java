@@ -107,7 +107,7 @@ public record Dare(SimpleMatrix x, double residual, int iterations) {
           SimpleMatrix.wrap(riccati.weight())
               .plus(gain.transpose().mult(r.minus(weight)).mult(gain))
               .minus(guess);
-      Optional<SimpleMatrix> correction = 
+      Optional<SimpleMatrix> correction =
           Lyapunov.solve(SimpleMatrix.wrap(riccati.closedLoop()), error, MAX_DOUBLINGS);
       double relative = error.normF() / Math.max(guess.normF(), Double.MIN_NORMAL);
       if (correction.isEmpty() || (relative >= best.residual && best.residual < NEAR)) break;

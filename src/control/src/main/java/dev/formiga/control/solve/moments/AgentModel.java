@@ -12,7 +12,9 @@ import java.util.function.Supplier;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 
-/** One class of agents with continuous states: its plant and its own costs. It serves one thread. */
+/**
+ * One class of agents with continuous states: its plant and its own costs. It serves one thread.
+ */
 abstract class AgentModel {
   final Scenario scenario;
   final Variables variables;
@@ -107,7 +109,9 @@ abstract class AgentModel {
     Draw draw = motion.draw();
     double entropy = (MultivariateNormal.logDet(draw.covariance()) + draw.mean().getNumRows()) / 2;
     Expansion paid =
-        runningCost.at(move, pairs).plus(scenario.effort(), idealAction(move, pairs).plus(-entropy));
+        runningCost
+            .at(move, pairs)
+            .plus(scenario.effort(), idealAction(move, pairs).plus(-entropy));
     SimpleMatrix curvature = motion.spreading().moveCurvature();
     if (curvature == null) return paid;
     Expansion atMean = idealMove(move, motion.meanPair());

@@ -49,7 +49,10 @@ final class GridlessAgent extends AgentModel {
     Expansion slopes = Expansion.zero(variables.width());
     return slopes.plus(
         model.expandIdealMove(
-            move, pair.getDDRM().data, slopes.slope().getDDRM().data, slopes.curvature().getDDRM()));
+            move,
+            pair.getDDRM().data,
+            slopes.slope().getDDRM().data,
+            slopes.curvature().getDDRM()));
   }
 
   @Override

@@ -32,7 +32,8 @@ final class LinearAgent extends AgentModel {
           .location()
           .near("ideal")
           .error("an objective on a linear plant needs ideal.action", "Add its covariance");
-    spreadings = new PerStep<>(plant.changesWithTime() || ideals.changesWithTime(), this::spreading);
+    spreadings =
+        new PerStep<>(plant.changesWithTime() || ideals.changesWithTime(), this::spreading);
   }
 
   private NormalIdeal action(int move) {
@@ -91,7 +92,8 @@ final class LinearAgent extends AgentModel {
     SimpleMatrix covariance =
         ideal
             .covariance()
-            .orElseGet(() -> ideal.precision().pseudoInverse().plus(1e-12, SimpleMatrix.identity(m)));
+            .orElseGet(
+                () -> ideal.precision().pseudoInverse().plus(1e-12, SimpleMatrix.identity(m)));
     return new Draw(ideal.mean(), new SimpleMatrix(m, variables.n()), covariance);
   }
 

@@ -179,7 +179,8 @@ class AffineRandomTest {
   @Test
   void aLimitThatOneOutcomePassesIsNoted() {
     String yaml = CART.replace("affine", "affine, max_deviation: {v: 2}") + "horizon: 9";
-    assertTrue(design(yaml).solution().notes().toString().contains("take v further than 2 from the path"));
+    assertTrue(
+        design(yaml).solution().notes().toString().contains("take v further than 2 from the path"));
   }
 
   @ParameterizedTest

@@ -42,7 +42,8 @@ class MoveIdealTest {
     GaussianLaw expected = (GaussianLaw) cost.controller().law();
     GaussianLaw found = (GaussianLaw) ideal.controller().law();
     for (int t = 0; t < expected.steps(); t++) {
-      for (int k = 0; k < 4; k++) assertEquals(expected.block(t).get(k), found.block(t).get(k), 1e-7);
+      for (int k = 0; k < 4; k++)
+        assertEquals(expected.block(t).get(k), found.block(t).get(k), 1e-7);
     }
   }
 

@@ -31,7 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class GridlessPlant implements Plant {
   private final EquationsPlant equations;
 
-  /** The last answer to {@code initial: nominal}, which designs, filters and simulations ask for. */
+  /**
+   * The last answer to {@code initial: nominal}, which designs, filters and simulations ask for.
+   */
   private volatile @Nullable Settled settled;
 
   private record Settled(Distribution action, long sharingAgents, MultivariateNormal state) {}
