@@ -41,6 +41,12 @@ final class AugmentedLagrangian implements QuasiNewton.Function {
     multipliers = Prices.zeros(losses.table);
   }
 
+  /** Plans from now on with each class's own effort or this one, whichever is greater. */
+  void raiseEffortTo(double least) {
+    featured.forEach(each -> each.raiseEffortTo(least));
+    tables.ifPresent(classes -> classes.raiseEffortTo(least));
+  }
+
   /** The point with these weights, at which any other classes respond to these prices. */
   double[][][] point(List<double[][]> weights, double[][][] responded) {
     double[][][] point =

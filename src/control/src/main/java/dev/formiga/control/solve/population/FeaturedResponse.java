@@ -17,8 +17,10 @@ final class FeaturedResponse {
   private final Span span;
   private final double[][] logTilted;
 
-  /** A recursion whose projection only copies ln c̃. */
-  private final ClassMove.Recursion recursion;
+  /** The class with a projection that only copies ln c̃, and its recursion. */
+  private final ClassProblem copying;
+
+  private ClassMove.Recursion recursion;
 
   private final double[] unusedValues;
   private final FeatureSteps.Slope[] slopes;
@@ -30,12 +32,19 @@ final class FeaturedResponse {
     flow = response.flow;
     ClassModel model = flow.model;
     logTilted = new double[model.actions][model.states];
-    ClassProblem copying =
+    copying =
         new ClassProblem(
             model.problem.mdp(), LawSink.into(logTilted)::accept, model.problem.agents());
     recursion = new ClassMove.Recursion(copying, model.states, model.effort);
+    response.raiseEffortTo(0);
     unusedValues = new double[model.states];
     slopes = new FeatureSteps.Slope[span.stages()];
+  }
+
+  /** Plans from now on with the class's own effort or this one, whichever is greater. */
+  void raiseEffortTo(double least) {
+    response.raiseEffortTo(least);
+    recursion = new ClassMove.Recursion(copying, flow.model.states, response.effort());
   }
 
   /** ln c̃ at a stage, from the present values after it. */
@@ -56,7 +65,6 @@ final class FeaturedResponse {
 
   /** Fits each stage to the free law at these prices, where the stages before it take the class. */
   double[][] fitToFreeLaw(double[][][] prices) {
-    response.raiseEffortTo(0);
     response.plan(prices);
     double[] marginal =
         span.isCycle() ? response.equations().stationaryDistribution() : flow.model.initial.clone();
@@ -85,21 +93,30 @@ final class FeaturedResponse {
    * prices paid, and writes its gradient. The class's values become that law's.
    */
   double differentiate(double[][] thetas, double[][][] prices, double[][] gradient) {
+    // The steps charge the divergence at the class's own effort.
+    double raised = response.effort() / flow.model.effort;
     if (span.isCycle()) {
-      for (int s = thetas.length - 1; s >= 0; s--)
+      for (int s = thetas.length - 1; s >= 0; s--) {
         steps.evaluate(span.moves().get(s), thetas[s], tilt(s, prices), response.values[s]);
+        scale(response.values[s], raised);
+      }
       response.improveEndValues();
     }
     double[] masses = new double[flow.model.states];
     for (int s = thetas.length - 1; s >= 0; s--) {
       double[] marginal = flow.marginals[s];
-      Arrays.setAll(masses, x -> flow.model.share * Math.max(0, marginal[x]));
+      Arrays.setAll(masses, x -> raised * flow.model.share * Math.max(0, marginal[x]));
       slopes[s] =
           steps.differentiate(
               span.moves().get(s), thetas[s], masses, tilt(s, prices), response.values[s]);
+      scale(response.values[s], raised);
       gradient[s] = slopes[s].gradient();
     }
     return flow.model.share * Vectors.expectation(flow.model.initial, response.values[0]);
+  }
+
+  private static void scale(double[] values, double factor) {
+    for (int x = 0; x < values.length; x++) values[x] *= factor;
   }
 
   /** Multiplies by the inverse of the Fisher metric where it last differentiated. */

@@ -63,14 +63,16 @@ final class LeadIn {
    * @param loss what its terms lose beyond their tangents at the long run's prices
    * @param excess by how many tolerances it breaks a limit
    * @param fades whether both have halved by the last of those cycles
+   * @param halving the steps after which they stay halved
    */
-  private record Transient(double loss, double excess, boolean fades) {}
+  private record Transient(double loss, double excess, boolean fades, int halving) {}
 
   LeadIn(SpanPlan cycle, Schedule schedule, Location location) {
     this.cycle = cycle;
     this.schedule = schedule;
     this.location = location;
-    allowedLoss = LOSS_SHARE * (cycle.bound - cycle.fleet.leastOwnCost()) + 1e-8;
+    allowedLoss =
+        LOSS_SHARE * (cycle.bound + cycle.priceOfFeatures() - cycle.fleet.leastOwnCost()) + 1e-8;
   }
 
   /**
@@ -98,7 +100,7 @@ final class LeadIn {
       spans = List.of(solver.apply(span, startingPrices(span, spans)), cycle);
       Transient before = latest;
       latest = transientAfter(spans);
-      if (latest.fades && span.stages() < MIN_JUDGED_STEPS) continue;
+      if (latest.fades && isTooShortToJudge(cycles, before, span)) continue;
       if (latest.loss > Math.max(allowedLoss, PROGRESS * before.loss)
           || latest.excess > Math.max(DualNewton.STORED_ALLOWANCE, PROGRESS * before.excess))
         stalls++;
@@ -115,6 +117,16 @@ final class LeadIn {
             "The fleet settles slowly. After the longest lead-in, a cycle may still cost "
                 + Numbers.show(latest.loss, 2)
                 + " more than in the long run. Start it nearer to its long run with initial, or raise effort."));
+  }
+
+  /**
+   * Weights that change at every step may beat those of the cycle for ever, so a lead-in with
+   * features need never settle by itself. It is judged once the cycle's own law would have halved
+   * the transient in the steps that were added.
+   */
+  private boolean isTooShortToJudge(int cycles, Transient before, Span span) {
+    boolean hadTime = cycle.weights.isPresent() && cycles * cycle.stages() / 2 >= before.halving;
+    return span.stages() < MIN_JUDGED_STEPS && !hadTime;
   }
 
   private boolean isSmall(Transient latest) {
@@ -177,6 +189,7 @@ final class LeadIn {
     double loss = 0;
     double excess = 0;
     boolean fades = false;
+    int halving = 0;
     for (int i = 0; i < Math.max(CHECKED_CYCLES, CHECKED_STEPS / cycle.stages()); i++) {
       Prices.clear(measured);
       for (int c = 0; c < spreads.size(); c++)
@@ -189,7 +202,8 @@ final class LeadIn {
       fades =
           ownLoss <= Math.max(allowedLoss, loss / 2)
               && ownExcess <= Math.max(DualNewton.STORED_ALLOWANCE, excess / 2);
+      if (!fades) halving = (i + 1) * cycle.stages();
     }
-    return new Transient(loss, excess, fades);
+    return new Transient(loss, excess, fades, halving);
   }
 }

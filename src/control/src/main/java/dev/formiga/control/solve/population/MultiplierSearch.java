@@ -39,6 +39,26 @@ final class MultiplierSearch {
   private final Progress progress;
   private int steps;
 
+  /** How closely a run finds the optimum. */
+  enum Accuracy {
+    /** Enough to lower the effort from. */
+    CENTRED(20, 40),
+    /** Enough to compare starts. */
+    ROUGH(2, 1),
+    FINE(0.1, 1);
+
+    /** The gap at which it may stop, as a multiple of the gap that a free design is allowed. */
+    private final double gap;
+
+    /** By how many tolerances limits may then be broken. */
+    private final double excess;
+
+    Accuracy(double gap, double excess) {
+      this.gap = gap;
+      this.excess = excess;
+    }
+  }
+
   /**
    * A point of the search, from which it can go on.
    *
@@ -65,9 +85,17 @@ final class MultiplierSearch {
       return excess <= 1;
     }
 
+    boolean isWithin(Accuracy accuracy) {
+      return excess <= accuracy.excess;
+    }
+
     /** Keeping the limits comes first, and then the cost. */
     boolean isBetterThan(Candidate other) {
       return keepsLimits() && other.keepsLimits() ? cost < other.cost : excess < other.excess;
+    }
+
+    Candidate orBetter(Candidate other) {
+      return other.isBetterThan(this) ? other : this;
     }
 
     private Candidate settled() {
@@ -87,12 +115,8 @@ final class MultiplierSearch {
     return steps;
   }
 
-  /**
-   * Returns the best point that it has met.
-   *
-   * @param accuracy the gap at which it may stop, as a multiple of the gap allowed to a free design
-   */
-  Candidate run(Candidate start, double accuracy) {
+  /** Returns the best point that it has met. */
+  Candidate run(Candidate start, Accuracy accuracy) {
     QuasiNewton descent = moveTo(start);
     Candidate best = candidate(descent);
     double lastGap = Double.POSITIVE_INFINITY;
@@ -101,20 +125,21 @@ final class MultiplierSearch {
     for (int end = steps + MAX_STEPS; steps < end; ) {
       boolean isLeast = descend(descent, accuracy);
       Candidate latest = candidate(descent);
-      if (latest.isBetterThan(best)) best = latest;
+      best = best.orBetter(latest);
       double gap = function.gap();
-      boolean isClosed = gap <= accuracy * tolerance(descent);
-      if (latest.keepsLimits() && ((isLeast && isClosed) || isNearBound(latest)))
-        return best.settled();
+      boolean isClosed = gap <= accuracy.gap * tolerance(descent);
+      if (isLeast && isClosed && latest.isWithin(accuracy))
+        return (latest.keepsLimits() ? best : latest).settled();
 
       boolean dominates = gap > DOMINANT * Math.max(free.size(function.ownCost()), start.stiffness);
-      stalls = dominates && latest.excess > Math.max(1, STALLED * lastExcess) ? stalls + 1 : 0;
+      stalls = dominates && latest.excess > STALLED * lastExcess ? stalls + 1 : 0;
       if (stalls == MAX_STALLS) return best.settled();
 
       Prices.copy(function.prices, function.multipliers);
-      if (isLeast
-          && ((!isClosed && gap > PROGRESS * lastGap)
-              || latest.excess > Math.max(1, PROGRESS * lastExcess))) {
+      boolean isSlow =
+          (!isClosed && gap > PROGRESS * lastGap)
+              || latest.excess > Math.max(accuracy.excess, PROGRESS * lastExcess);
+      if (isLeast && isSlow) {
         function.stiffness *= GROWTH;
         descent.forget();
       }
@@ -132,13 +157,14 @@ final class MultiplierSearch {
     return new QuasiNewton(function, candidate.point);
   }
 
-  /** Whether no other weights could gain much, since no law at all could. */
-  boolean isNearBound(Candidate candidate) {
-    return candidate.keepsLimits() && candidate.cost - free.bound() <= free.tolerance(free.bound());
+  /** Whether a point is as near to the bound as a free law must be, apart from an allowance. */
+  boolean isNearBound(Candidate candidate, double allowance) {
+    return candidate.keepsLimits()
+        && candidate.cost - free.bound() <= allowance + free.tolerance(free.bound());
   }
 
   /** One round. Returns false if it was cut short while its steps still gained. */
-  private boolean descend(QuasiNewton descent, double accuracy) {
+  private boolean descend(QuasiNewton descent, Accuracy accuracy) {
     double[] values = new double[MAX_ROUND_STEPS];
     for (int i = 0; i < values.length; i++) {
       values[i] = descent.value();
@@ -146,7 +172,7 @@ final class MultiplierSearch {
       if (!descent.step()) return true;
       if (i < WINDOW) continue;
       double gain = values[i - WINDOW] - descent.value();
-      double enough = LAST_GAIN * accuracy * tolerance(descent);
+      double enough = LAST_GAIN * accuracy.gap * tolerance(descent);
       progress.iterated(steps, gain, enough);
       if (gain <= Math.max(enough, ROUND_GAIN * function.gap())) return true;
     }

@@ -31,7 +31,13 @@ final class PriceSolver {
   /** For each class, the statistic that gives each of its states a number of its own. */
   private final List<IntFunction<Statistic>> sharesOfStates = new ArrayList<>();
 
-  private final WeightSolver weightSolver = new WeightSolver();
+  /**
+   * The weights that were last found for the main span and for a lead-in, if there are features.
+   */
+  private Optional<FoundWeights> mainWeights = Optional.empty();
+
+  private Optional<FoundWeights> leadInWeights = Optional.empty();
+
   private final Schedule schedule;
   private final Location location;
 
@@ -124,18 +130,32 @@ final class PriceSolver {
     DualNewton newton = new DualNewton(fleet, gap);
     newton.run(
         earlier.isEmpty() ? Optional.empty() : Optional.of(start), location.place(), progress);
-    if (models.stream().anyMatch(model -> model.features.isPresent()))
-      return weightSolver.solve(fleet, newton, progress);
-
-    SpanPlan plan = new SpanPlan(fleet, newton);
+    boolean hasFeatures = models.stream().anyMatch(model -> model.features.isPresent());
+    SpanPlan plan =
+        hasFeatures ? searchWeights(fleet, newton, start, progress) : new SpanPlan(fleet, newton);
     if (!schedule.isEndless() || plan.meetsGapWhenRounded(newton)) return plan;
-    if (newton.runGradually(progress)) {
+    if (!hasFeatures && newton.runGradually(progress)) {
       plan = new SpanPlan(fleet, newton);
       if (plan.meetsGapWhenRounded(newton)) return plan;
     }
     throw location.error(
         "no single law holds the best spread: agents would have to move between some states almost never, or only one way",
         "Raise effort, or give a number of steps as horizon, with then: hold");
+  }
+
+  /** Goes on from a design in which the classes that have features were free. */
+  private SpanPlan searchWeights(
+      FleetResponse fleet, DualNewton free, double[][][] earlierPrices, Progress progress) {
+    boolean isLeadIn = !fleet.span.endValues().isEmpty();
+    Optional<FoundWeights> earlier =
+        isLeadIn
+            ? leadInWeights.map(
+                shorter -> shorter.continuedBy(mainWeights.orElseThrow(), fleet.span.stages()))
+            : mainWeights;
+    SpanPlan plan = new WeightSolver(fleet, free, progress).solve(earlier, earlierPrices);
+    if (isLeadIn) leadInWeights = plan.weights;
+    else mainWeights = plan.weights;
+    return plan;
   }
 
   /** Refuses a class whose agents may start where V is infinite. */

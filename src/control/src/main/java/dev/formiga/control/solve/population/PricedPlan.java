@@ -155,12 +155,12 @@ final class PricedPlan {
             features.law(
                 spans.stream().flatMap(span -> span.fleet.span.moves().stream()).toList(),
                 spans.stream()
-                    .flatMap(span -> Arrays.stream(span.weights.thetas().get(model)))
+                    .flatMap(span -> Arrays.stream(span.weights.orElseThrow().thetas().get(model)))
                     .toList()));
   }
 
   /** Whether every search of the weights ended by itself, before its bound on the steps. */
   boolean isSettled() {
-    return spans.stream().allMatch(span -> span.weights.isSettled());
+    return spans.stream().flatMap(span -> span.weights.stream()).allMatch(FoundWeights::isSettled);
   }
 }

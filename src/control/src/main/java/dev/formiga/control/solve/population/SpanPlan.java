@@ -4,7 +4,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.solve.finite.LawSink;
 import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.law.TableLaw;
-import java.util.Map;
+import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 
 /** The best laws over one span, with their prices and statistics, as [stage][term][number]. */
@@ -14,36 +14,25 @@ final class SpanPlan {
   final double[][][] measured;
   final double bound;
   final int iterations;
-  final Weights weights;
+  final Optional<FoundWeights> weights;
   private final Losses losses;
 
   /** The mean of the agents' own costs, without their effort. */
   private double ownCost;
 
-  /**
-   * What a search has found for the classes that have features.
-   *
-   * @param thetas each such class's weights, as [stage][weight]
-   * @param responded the prices to which the other classes respond
-   * @param steps the steps that the search took
-   * @param isSettled whether it ended by itself, before its bound on those
-   */
-  @SuppressWarnings("ArrayRecordComponent") // never compared
-  record Weights(
-      Map<ClassModel, double[][]> thetas, double[][][] responded, int steps, boolean isSettled) {}
-
   /** Takes over the laws that a run has left in the fleet. */
   SpanPlan(FleetResponse fleet, DualNewton run) {
-    this(fleet, run, run.prices(), new Weights(Map.of(), run.prices(), 0, true));
+    this(fleet, run, run.prices(), Optional.empty());
   }
 
   /** Takes over the laws that a search of the weights has left in the fleet, after such a run. */
-  SpanPlan(FleetResponse fleet, DualNewton run, double[][][] prices, Weights weights) {
+  SpanPlan(
+      FleetResponse fleet, DualNewton run, double[][][] prices, Optional<FoundWeights> weights) {
     this.fleet = fleet;
     this.prices = prices;
     this.weights = weights;
     bound = run.bound();
-    iterations = run.steps() + weights.steps;
+    iterations = run.steps() + weights.map(FoundWeights::steps).orElse(0);
     losses = run.losses();
     measured = Prices.zeros(losses.table);
     measure();
@@ -51,6 +40,11 @@ final class SpanPlan {
 
   int stages() {
     return prices.length;
+  }
+
+  /** What the laws cost above the bound because some class has features. */
+  double priceOfFeatures() {
+    return weights.map(FoundWeights::aboveBound).orElse(0.0);
   }
 
   Losses losses() {
@@ -96,8 +90,9 @@ final class SpanPlan {
         new ClassMove.Recursion(model.problem, states, response.effort());
     double[][] law = new double[model.actions][states];
     double[] value = new double[states];
+    double[][][] responded = weights.map(FoundWeights::responded).orElse(prices);
     for (int s = stages() - 1; s >= 0; s--) {
-      recursion.backup(model.wholeMove(s), weights.responded[s], value, value, LawSink.into(law));
+      recursion.backup(model.wholeMove(s), responded[s], value, value, LawSink.into(law));
       table.add(firstStep + s, law);
     }
   }
@@ -110,7 +105,7 @@ final class SpanPlan {
       round(c, table.build(), 0);
     }
     measure();
-    return run.accepts(cost(), losses.excess(measured));
+    return run.accepts(cost() - priceOfFeatures(), losses.excess(measured));
   }
 
   /** An empty table for one class. */

@@ -1,7 +1,6 @@
 package dev.formiga.control.solve.population;
 
 import dev.formiga.control.model.population.Linearization;
-import dev.formiga.control.model.population.MoveLoss;
 import java.util.Arrays;
 
 /**
@@ -14,7 +13,11 @@ final class TableClasses {
   private static final double DAMPING = 1e-4;
 
   private final FleetResponse fleet;
+  private final Losses losses;
   private final NewtonSystem system;
+
+  /** The effort at which the free design ended. A lower one would gain too little to matter. */
+  private final double freeEffort;
 
   /** These classes' part of the statistics. */
   private final double[][][] measured;
@@ -27,14 +30,13 @@ final class TableClasses {
     system = new NewtonSystem(fleet, losses.table);
     measured = Prices.zeros(losses.table);
     difference = Prices.zeros(losses.table);
-    for (int s = 0; s < measured.length; s++) {
-      for (int k = 0; k < measured[s].length; k++) {
-        MoveLoss loss = losses.table[s][k];
-        Arrays.fill(
-            system.rows[s][k].diagonal,
-            DAMPING * loss.range() * loss.range() / (loss.size() * fleet.leastEffort()));
-      }
-    }
+    this.losses = losses;
+    freeEffort = fleet.leastEffort();
+  }
+
+  /** Plans from now on with at least this effort. */
+  void raiseEffortTo(double least) {
+    fleet.raiseEffortTo(Math.max(least, freeEffort));
   }
 
   /** Sets the laws from q, and adds their part to the statistics. */
@@ -49,6 +51,9 @@ final class TableClasses {
     for (int s = 0; s < measured.length; s++) {
       for (int k = 0; k < measured[s].length; k++) {
         Linearization rows = system.rows[s][k];
+        double range = losses.table[s][k].range();
+        Arrays.fill(
+            rows.diagonal, DAMPING * range * range / (rows.mass.length * fleet.leastEffort()));
         System.arraycopy(measured[s][k], 0, rows.mass, 0, rows.mass.length);
       }
     }

@@ -1,7 +1,9 @@
 package dev.formiga.control.solve.population;
 
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.population.IntervalLoss;
+import dev.formiga.control.solve.population.MultiplierSearch.Accuracy;
 import dev.formiga.control.solve.population.MultiplierSearch.Candidate;
 import dev.formiga.control.solve.population.UnmetLimitsException.Relaxation;
 import java.util.ArrayList;
@@ -11,74 +13,149 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Plans a span for a fleet in which some classes have features. The cost is not convex in their
- * weights, so prices alone do not find them. It searches the weights themselves, after a design in
- * which those classes were free has given the first prices and a bound.
+ * Plans one span for a fleet in which some classes have features. The cost is not convex in their
+ * weights, so prices alone do not find them. It searches the weights themselves from several
+ * starts, after a design in which those classes were free has given the first prices and a bound.
  */
 final class WeightSolver {
   /** The first stiffness, as a multiple of the effort. */
   private static final double FIRST_STIFFNESS = 30;
 
-  /** The accuracies to which every start is improved, and to which the best is finished. */
-  private static final double ROUGH = 5;
+  /**
+   * The first effort of a start, as a multiple of the greatest cost or charge of a step. The second
+   * is the last resort: it keeps the limits while costs hardly matter, and then never lets them go.
+   */
+  private static final double HIGH = 0.5;
 
-  private static final double FINE = 0.1;
+  private static final double VERY_HIGH = 50;
 
-  /** Where the last search of a span with these moves ended. Only the margins differ next time. */
-  private final Map<Key, Candidate> earlier = new HashMap<>();
+  /** The least factor by which the effort falls from a high start, and the most times it does. */
+  private static final double FALL = 3;
 
-  private record Key(List<Integer> moves, boolean isCycle, boolean hasEndLoss) {}
+  private static final int MAX_FALLS = 10;
 
   /**
-   * Replaces the laws that a free design has left in the fleet.
-   *
-   * @throws UnmetLimitsException if it finds no weights that keep the limits
+   * A start from an earlier plan is enough if its cost is at most so much further from the bound.
    */
-  SpanPlan solve(FleetResponse fleet, DualNewton free, Progress progress) {
-    List<FeaturedResponse> featured = new ArrayList<>();
+  private static final double FURTHER = 1.1;
+
+  private final FleetResponse fleet;
+  private final DualNewton free;
+  private final List<FeaturedResponse> featured = new ArrayList<>();
+  private final AugmentedLagrangian function;
+  private final MultiplierSearch search;
+
+  /** Takes the fleet, and the finished design of its free laws. */
+  WeightSolver(FleetResponse fleet, DualNewton free, Progress progress) {
+    this.fleet = fleet;
+    this.free = free;
     for (BestResponse each : fleet.classes)
       each.flow.model.features.ifPresent(
           steps -> featured.add(new FeaturedResponse(each, steps, fleet.span)));
     Optional<TableClasses> tables =
         fleet.withoutFeatures().map(rest -> new TableClasses(rest, free.losses()));
-    AugmentedLagrangian function = new AugmentedLagrangian(featured, tables, free.losses());
-    MultiplierSearch search = new MultiplierSearch(function, free, progress);
+    function = new AugmentedLagrangian(featured, tables, free.losses());
+    search = new MultiplierSearch(function, free, progress);
+  }
 
-    double[][][] prices = free.prices();
-    double stiffness = FIRST_STIFFNESS * fleet.leastOwnEffort();
-    Key key = new Key(fleet.span.moves(), fleet.span.isCycle(), fleet.span.endLoss().isPresent());
-    Candidate best = earlier.get(key);
-    if (best != null) best = search.run(best, FINE);
-    if (best == null || !best.keepsLimits()) {
-      List<double[][]> fitted = featured.stream().map(each -> each.fitToFreeLaw(prices)).toList();
-      Candidate first =
-          search.run(Candidate.start(function.point(fitted, prices), prices, stiffness), ROUGH);
-      if (!search.isNearBound(first)) {
-        List<double[][]> spread = featured.stream().map(FeaturedResponse::spreadOut).toList();
-        Candidate second =
-            search.run(Candidate.start(function.point(spread, prices), prices, stiffness), ROUGH);
-        if (second.isBetterThan(first)) first = second;
-        if (first.keepsLimits()) first = search.run(first, FINE);
-      }
-      if (best == null || first.isBetterThan(best)) best = first;
+  /**
+   * Replaces the laws that the free design has left in the fleet.
+   *
+   * @param earlier weights to start from, such as those for other margins
+   * @param earlierPrices the prices that go with them
+   * @throws UnmetLimitsException if it finds no weights that keep the limits
+   */
+  SpanPlan solve(Optional<FoundWeights> earlier, double[][][] earlierPrices) {
+    Candidate best = null;
+    double enough = 0;
+    if (earlier.isPresent()) {
+      List<double[][]> thetas =
+          featured.stream()
+              .map(each -> earlier.get().thetas().get(each.response.flow.model))
+              .toList();
+      best =
+          search.run(
+              Candidate.start(
+                  function.point(thetas, earlierPrices), earlierPrices, earlier.get().stiffness()),
+              Accuracy.FINE);
+      enough = FURTHER * earlier.get().aboveBound();
+    }
+    if (best == null || !search.isNearBound(best, enough)) {
+      Candidate fresh = fromHighEffort(HIGH, Accuracy.CENTRED);
+      if (!search.isNearBound(fresh, 0)) fresh = fresh.orBetter(fromFreeLaw());
+      if (!fresh.keepsLimits()) fresh = fresh.orBetter(fromHighEffort(VERY_HIGH, Accuracy.ROUGH));
+      if (fresh.keepsLimits() && (best == null || fresh.isBetterThan(best)))
+        fresh = search.run(fresh, Accuracy.FINE);
+      best = best == null ? fresh : best.orBetter(fresh);
     }
     search.moveTo(best);
-    if (!best.keepsLimits()) throw unmet(function, fleet.span);
+    if (!best.keepsLimits()) throw unmet();
 
-    earlier.put(key, best);
-    Map<ClassModel, double[][]> weights = new HashMap<>();
+    Map<ClassModel, double[][]> thetas = new HashMap<>();
     for (int c = 0; c < featured.size(); c++)
-      weights.put(featured.get(c).response.flow.model, best.point()[c]);
+      thetas.put(featured.get(c).response.flow.model, best.point()[c]);
     return new SpanPlan(
         fleet,
         free,
         function.prices,
-        new SpanPlan.Weights(
-            weights, function.ofTables(best.point()), search.steps(), best.isSettled()));
+        Optional.of(
+            new FoundWeights(
+                thetas,
+                function.ofTables(best.point()),
+                Math.max(0, best.cost() - free.bound()),
+                best.stiffness(),
+                search.steps(),
+                best.isSettled())));
+  }
+
+  private Candidate start(List<double[][]> thetas, double effort) {
+    return Candidate.start(
+        function.point(thetas, free.prices()), free.prices(), FIRST_STIFFNESS * effort);
+  }
+
+  /** Searches from a fit to the free laws. */
+  private Candidate fromFreeLaw() {
+    List<double[][]> thetas =
+        featured.stream().map(each -> each.fitToFreeLaw(free.prices())).toList();
+    return search.run(start(thetas, fleet.leastOwnEffort()), Accuracy.ROUGH);
+  }
+
+  /**
+   * Follows the optimum as the effort falls, from one at which agents try every action. An action
+   * that a law has all but ruled out has no gradient, so at a low effort the search could not bring
+   * it back when the prices change.
+   */
+  private Candidate fromHighEffort(double factor, Accuracy onTheWay) {
+    double own = fleet.leastOwnEffort();
+    double first = factor * Math.max(own, Math.max(fleet.ownCostRange(), greatestCharge()));
+    int falls =
+        (int) Vectors.clamp(Math.ceil(Math.log(first / own) / Math.log(FALL)), 0, MAX_FALLS);
+    Candidate latest =
+        start(featured.stream().map(FeaturedResponse::spreadOut).toList(), Math.max(own, first));
+    for (int left = falls; left > 0; left--) {
+      function.raiseEffortTo(own * Math.pow(first / own, (double) left / falls));
+      latest = search.run(latest, onTheWay);
+      function.raiseEffortTo(0);
+      if (!latest.isWithin(onTheWay)) return latest;
+    }
+    return search.run(latest, Accuracy.ROUGH);
+  }
+
+  /** The most by which one of the free design's prices can tell two agents apart. */
+  private double greatestCharge() {
+    double most = 0;
+    for (int s = 0; s < fleet.span.stages(); s++) {
+      for (int k = 0; k < free.prices()[s].length; k++) {
+        for (double price : free.prices()[s][k])
+          most = Math.max(most, Math.abs(price) * function.losses.table[s][k].range());
+      }
+    }
+    return most;
   }
 
   /** Says by how much the last point evaluated passes each side of each limit. */
-  private static UnmetLimitsException unmet(AugmentedLagrangian function, Span span) {
+  private UnmetLimitsException unmet() {
+    Span span = fleet.span;
     List<Relaxation> sides = new ArrayList<>();
     int first = span.stages() - 1;
     for (int k = 0; k < function.measured[0].length; k++) {
