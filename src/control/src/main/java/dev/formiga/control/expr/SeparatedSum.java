@@ -8,6 +8,8 @@ import static dev.formiga.runtime.expr.Operator.SUBTRACT;
 
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Operator;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,6 +57,38 @@ public final class SeparatedSum {
         (feature, coefficient) ->
             byText.put(formula.textOf(graph, feature, slots), graph.expression(coefficient)));
     return Optional.of(byText);
+  }
+
+  /**
+   * The text of a formula that has no such sum, with a name in place of each part that names only
+   * t.
+   *
+   * @param parts receives those parts, bound to the slots, by their names
+   */
+  public static String withNamedParts(
+      Formula formula, List<String> slots, Scope scope, Map<String, Expression> parts) {
+    ExpressionGraph graph = new ExpressionGraph();
+    int root = graph.add(formula.bind(slots, scope));
+    List<String> names = new ArrayList<>(slots);
+    int[] replaced = new int[root + 1];
+    Arrays.setAll(replaced, node -> node);
+    for (int node : graph.neededBy(root)) {
+      if (Set.of("t").containsAll(graph.expression(node).names())) continue;
+      int[] arguments = graph.node(node).arguments().clone();
+      for (int i = 0; i < arguments.length; i++) {
+        Expression part = graph.expression(arguments[i]);
+        if (replaced[arguments[i]] == arguments[i] && part.names().equals(Set.of("t"))) {
+          String name = "part" + parts.size();
+          while (slots.contains(name)) name += "_";
+          parts.put(name, part);
+          names.add(name);
+          replaced[arguments[i]] = graph.variable(new Expression.Variable(name, names.size() - 1));
+        }
+        arguments[i] = replaced[arguments[i]];
+      }
+      replaced[node] = graph.like(graph.node(node).expression(), arguments, graph::variable);
+    }
+    return formula.textOf(graph, replaced[root], names);
   }
 
   private @Nullable Map<Integer, Integer> separate(int node) {

@@ -93,7 +93,8 @@ final class Outcomes {
     Arrays.fill(totalSlope, 0);
     for (int k = 0; k < chance.length; k++) {
       double weight = weights.program().result(first + k);
-      total += chance[k] = Math.max(0, weight);
+      chance[k] = Math.max(0, weight);
+      total += chance[k];
       Arrays.fill(slope[k], 0);
       if (weight >= 0) weights.writeRow(first + k, slope[k], 0);
       for (int j = 0; j < width; j++) totalSlope[j] += slope[k][j];

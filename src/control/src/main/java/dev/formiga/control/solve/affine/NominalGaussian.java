@@ -3,27 +3,35 @@ package dev.formiga.control.solve.affine;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.SeparatedSum;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.law.FeatureSignals;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
  * The ideal action of a plant with no grid, as the law of a {@code nominal} safe action. The parts
- * of its means that name the state are that law's features, and those that name t are its gains.
+ * of its means that name the state are that law's features, and those that name t are its gains. A
+ * mean that cannot be split so is one feature, which reads its parts in t as signals.
  */
 final class NominalGaussian {
   private NominalGaussian() {}
 
   static GaussianLaw of(Scenario scenario, PathProblem problem) {
     Distribution ideal = ((Ideals.Finite) scenario.ideals()).action();
+    Map<String, Expression> parts = new LinkedHashMap<>();
     List<Map<String, Expression>> means =
-        problem.actions.variables().stream().map(name -> mean(scenario, ideal, name)).toList();
+        problem.actions.variables().stream()
+            .map(name -> mean(scenario, ideal, name, parts))
+            .toList();
     List<String> features =
         means.stream()
             .flatMap(mean -> mean.keySet().stream())
@@ -37,12 +45,25 @@ final class NominalGaussian {
     // A law that holds its last step has one more step than the horizon has moves.
     int steps = moves > 1 && scenario.schedule().holds() ? moves + 1 : moves;
     int[] blockOfStep = IntStream.range(0, steps).map(t -> Math.min(t, moves - 1)).toArray();
-    return new GaussianLaw(problem.states, problem.actions, features, blockOfStep, blocks);
+    double[] values =
+        Arrays.stream(blockOfStep)
+            .boxed()
+            .flatMapToDouble(
+                t -> parts.values().stream().mapToDouble(part -> part.evaluate(points[t])))
+            .toArray();
+    if (!Vectors.isFinite(values) || !blocks.stream().allMatch(Vectors::isFinite))
+      throw ideal
+          .location()
+          .error(
+              "a nominal safe action draws from ideal.action, and a part of its mean is not finite at some step",
+              "Keep each part that names t finite at every step");
+    FeatureSignals signals = new FeatureSignals(List.copyOf(parts.keySet()), values);
+    return new GaussianLaw(problem.states, problem.actions, features, signals, blockOfStep, blocks);
   }
 
-  /** An action's ideal mean, as each feature's gain. */
+  /** An action's ideal mean, as each feature's gain. It adds any parts that are signals. */
   private static Map<String, Expression> mean(
-      Scenario scenario, Distribution ideal, String action) {
+      Scenario scenario, Distribution ideal, String action, Map<String, Expression> parts) {
     NormalFormula normal = ideal.normals().get(action);
     if (normal == null)
       throw scenario
@@ -52,15 +73,13 @@ final class NominalGaussian {
               "a nominal safe action draws from ideal.action, which has no normal for " + action,
               "Add one, or give a fixed safe_action");
     Formula mean = normal.mean();
-    return SeparatedSum.of(mean, scenario.plant().slots(), ideal.scope())
-        .orElseThrow(
+    List<String> slots = scenario.plant().slots();
+    return SeparatedSum.of(mean, slots, ideal.scope())
+        .orElseGet(
             () ->
-                scenario.unsupported(
-                    "safe_action",
-                    "a nominal safe action whose mean has the state and t within one function or divisor",
-                    "Write "
-                        + mean.location().path()
-                        + " as sums and products of parts that name only one of them, or give a fixed safe_action"));
+                Map.of(
+                    SeparatedSum.withNamedParts(mean, slots, ideal.scope(), parts),
+                    new Expression.Constant(1)));
   }
 
   private static double[] block(

@@ -2,6 +2,7 @@ package dev.formiga.control.solve.finite;
 
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.law.FeatureSignals;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.LogWeights;
 import dev.formiga.runtime.law.TableLaw;
@@ -37,8 +38,13 @@ public final class NominalLaw {
     double[][] blocks = new double[law.steps()][law.block(0).remaining()];
     for (int t = 0; t < blocks.length; t++) law.block(t).get(blocks[t]);
     int[] blockOfStep = IntStream.range(0, schedule.steps()).map(schedule::move).toArray();
+    FeatureSignals byMove = law.features().signals();
+    int count = byMove.names().size();
+    double[] values = new double[blockOfStep.length * count];
+    Arrays.setAll(values, k -> byMove.at(blockOfStep[k / count], k % count));
+    FeatureSignals signals = new FeatureSignals(byMove.names(), values);
     return new GaussianLaw(
-        law.states(), law.actions(), law.features().texts(), blockOfStep, List.of(blocks));
+        law.states(), law.actions(), law.features().texts(), signals, blockOfStep, List.of(blocks));
   }
 
   /** The law. It leaves out the actions that may break the scenario's own {@code forbid}. */

@@ -274,9 +274,12 @@ class AffineSolverTest {
     assertTrue(across > 0 && across < 100);
   }
 
-  @Test
-  void aNominalSafeActionMayNameBothTheStateAndTheStep() {
-    String mean = "(1 + t/40)*(sin(t/9) - sin(a))/(1 + w^2) - -w*t/99 + 0.2*w";
+  @ParameterizedTest
+  @CsvSource({"true", "false"})
+  void aNominalSafeActionMayNameBothTheStateAndTheStep(boolean isSeparable) {
+    String mean =
+        "(1 + t/40)*(sin(t/9) - sin(a))/(1 + w^2) - -w*t/99 + 0.2*w"
+            + (isSeparable ? "" : " + tanh(w - t/9)/9");
     Controller controller =
         design(
                 PENDULUM.replace("mean: 0, std: 0.5", "mean: " + mean + ", std: 0.5")
@@ -288,7 +291,10 @@ class AffineSolverTest {
       double a = random.nextDouble(-3, 3);
       double w = random.nextDouble(-1, 1);
       assertEquals(
-          (1 + t / 40.0) * (Math.sin(t / 9.0) - Math.sin(a)) / (1 + w * w) + w * t / 99 + 0.2 * w,
+          (1 + t / 40.0) * (Math.sin(t / 9.0) - Math.sin(a)) / (1 + w * w)
+              + w * t / 99
+              + 0.2 * w
+              + (isSeparable ? 0 : Math.tanh(w - t / 9.0) / 9),
           Objects.requireNonNull(nominal.meanAction(t, new double[] {a, w}))[0],
           1e-12);
     }
