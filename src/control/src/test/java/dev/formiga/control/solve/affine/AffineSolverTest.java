@@ -369,7 +369,7 @@ class AffineSolverTest {
           """
           effort: 0.02 | forbid: w > 3 | forbid with the affine family
           final_cost: 100*(1 + cos(a)) + 10*w^2 | then: repeat | the path cannot repeat
-          u: {mean: 0, std: 0.5}}}} | u: {mean: sin(a - t), std: 1}}}}\\nsafe_action: nominal | within one function
+          u: {mean: 0, std: 0.5}}}} | u: {mean: tanh(a - 1/t), std: 1}}}}\\nsafe_action: nominal | not finite at some step
           , w: {mean: 0, std: 0.01} | '' | has no normal for w
           {range: [-5, 5]} | {values: [-5, 5]} | has listed values
           std: 0.5 | std: 1 + a^2 | cannot name a
