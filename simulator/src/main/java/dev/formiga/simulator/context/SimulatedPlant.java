@@ -26,6 +26,9 @@ public final class SimulatedPlant {
   /** The scenario with its true constants. */
   public final Scenario scenario;
 
+  /** The same scenario, with only the ideals that each agent is charged for. */
+  public final Scenario charged;
+
   public final Plant model;
   public final Space states;
   public final Space actions;
@@ -68,11 +71,8 @@ public final class SimulatedPlant {
     costs = scenario.costs().withVaried(varied);
     // Where ideal.state is the target of an objective, no single agent is charged for it.
     boolean hasTarget = scenario.objective().flatMap(Objective::firstTargetStep).isPresent();
-    mdp =
-        model instanceof FinitePlant
-            ? new FiniteMdp(
-                hasTarget ? written.forOneAgent().withTruthOf(written.simulation()) : scenario)
-            : null;
+    charged = hasTarget ? written.forOneAgent().withTruthOf(written.simulation()) : scenario;
+    mdp = model instanceof FinitePlant ? new FiniteMdp(charged) : null;
     actionPoints = columns(actions);
     boolean listed = onGrid && (long) states.size() * states.dimension() <= MAX_COORDINATES;
     statePoints = listed ? columns(states) : null;

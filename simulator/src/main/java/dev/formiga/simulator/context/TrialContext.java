@@ -89,6 +89,7 @@ public final class TrialContext {
     boolean hasCost =
         plants.stream().allMatch(plant -> plant.onGrid)
             || objective.terms.isEmpty()
+            || written.population().isContinuous()
             || (written.isRehearsed() && !objective.hasLosses())
             || truth.simulation().limits("cost");
     Common common =

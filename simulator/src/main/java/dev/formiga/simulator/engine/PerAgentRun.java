@@ -208,6 +208,9 @@ public final class PerAgentRun implements ClosedLoopRun {
         stats,
         (k, workspace, part) -> plantBlocks[k].observe(step, workspace, part, totals));
     totals.addOccupancy(step, occupancy);
+    if (!context.plant.isFinite() && !context.objective.terms.isEmpty()) {
+      for (PlantBlock block : plantBlocks) totals.addPoints(step, block.points());
+    }
     return stats;
   }
 

@@ -15,7 +15,7 @@ final class LinearPrediction {
     if (!law.features().texts().equals(context.plant.states.variables())) return;
     int n = context.plant.states.dimension();
     LinearLoop loop =
-        new LinearLoop(context.plant.scenario, law, context.size.shared ? context.size.agents : 1);
+        new LinearLoop(context.plant.charged, law, context.size.shared ? context.size.agents : 1);
     double[][] deviations = new double[snapshots.snapshotSteps.length][n];
     double cost = 0;
     for (int t = 0; ; t++) {

@@ -1,7 +1,10 @@
 package dev.formiga.simulator.metrics;
 
+import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.objective.ContinuousDensity;
+import dev.formiga.control.model.objective.NormalTarget;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.ObjectiveFigure;
 import dev.formiga.control.model.objective.TermOutput;
@@ -12,7 +15,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** What the scenario's objective adds up to over one run. With no objective, it adds nothing. */
 final class ObjectiveTotals {
@@ -134,11 +136,25 @@ final class ObjectiveTotals {
     }
   }
 
+  /** Adds some of this class's plants to the terms that are about continuous states. */
+  void addPoints(int t, Points plants) {
+    for (int k = 0; t > 0 && k < terms.size(); k++) {
+      NormalTarget target = terms.get(k).ofPoints().map(ContinuousDensity::target).orElse(null);
+      if (target == null) continue;
+      target.observe(
+          context.agentClass,
+          context.timeline.move(t - 1),
+          plants,
+          1.0 / context.size.fleetPlants,
+          shares.computeIfAbsent(k, term -> new double[target.size()]));
+    }
+  }
+
   /** Takes over the plants that another class has counted. */
   void gather(ObjectiveTotals other) {
     other.shares.forEach(
         (k, more) -> {
-          double[] sum = Objects.requireNonNull(shares.get(k));
+          double[] sum = shares.computeIfAbsent(k, term -> new double[more.length]);
           Arrays.setAll(sum, group -> sum[group] + more[group]);
         });
     other.shares.clear();
@@ -179,7 +195,7 @@ final class ObjectiveTotals {
     int ownMove = context.timeline.move(move);
     MoveLoss loss = terms.get(term).loss().moves().get(ownMove);
     List<ObjectiveFigure.StepValue> samples = terms.get(term).score(ownMove, measured);
-    boolean counts = loss.size() > 0 && move >= context.timeline.firstCharged();
+    boolean counts = terms.get(term).counts(ownMove) && move >= context.timeline.firstCharged();
     for (int f = 0; f < samples.size(); f++) {
       boolean isLast =
           terms.get(term).term().figures().get(f).overRun() == ObjectiveFigure.OverRun.LAST;
@@ -187,7 +203,7 @@ final class ObjectiveTotals {
     }
     if (counts && firstPassed[term] < 0 && passes(loss, measured))
       firstPassed[term] = terms.get(term).step(move);
-    if (counts && context.timeline.countsTowardCost(move)) cost += loss.loss(measured);
+    if (counts && context.timeline.countsTowardCost(move)) cost += terms.get(term).lossAt(ownMove, measured);
     return samples.get(0).value();
   }
 

@@ -1,5 +1,6 @@
 package dev.formiga.simulator.metrics;
 
+import dev.formiga.control.dynamics.Points;
 import dev.formiga.simulator.context.StepContext;
 import dev.formiga.simulator.context.TrialContext;
 import java.util.Arrays;
@@ -127,6 +128,11 @@ public final class RunTotals {
   /** Shows the objective how many plants are in each state at a step. */
   public void addOccupancy(StepContext step, Occupancy occupancy) {
     objective.addStates(step.t, occupancy);
+  }
+
+  /** Takes in a block of plants, for the objective's terms about continuous states. */
+  public void addPoints(StepContext step, Points plants) {
+    objective.addPoints(step.t, plants);
   }
 
   /** Takes over what another class has measured for the objective and the outputs at this step. */

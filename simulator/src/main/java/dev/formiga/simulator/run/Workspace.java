@@ -106,8 +106,8 @@ public final class Workspace {
   private static DensityCost densityCost(TrialContext context) {
     return context.plant.model.isGridless()
         ? new AffineStageCost(
-            context.plant.scenario, context.plant.varied, context.controller.fitted)
-        : new LinearStageCost(context.plant.scenario, context.controller.fitted.law());
+            context.plant.charged, context.plant.varied, context.controller.fitted)
+        : new LinearStageCost(context.plant.charged, context.controller.fitted.law());
   }
 
   DensityCost densityCost() {

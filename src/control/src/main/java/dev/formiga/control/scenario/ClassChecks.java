@@ -4,6 +4,7 @@ import dev.formiga.control.internal.input.Limits;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.objective.Term;
@@ -116,7 +117,9 @@ final class ClassChecks {
     }
   }
 
+  /** Ideals of continuous states count as the same only if they are one and the same. */
   private static boolean haveSameIdealState(Scenario one, Scenario other) {
+    if (!(one.plant() instanceof FinitePlant)) return one.equals(other);
     Distribution first = ((Ideals.Finite) one.ideals()).state();
     Ideals.Finite ideals = (Ideals.Finite) other.ideals();
     Distribution second = ideals.state();

@@ -6,7 +6,6 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Simulation;
@@ -119,7 +118,6 @@ final class ScenarioChecks {
   private static void requireObjective(Objective objective, Scenario scenario) {
     if (scenario.population().isContinuous()) requireNormalLaws(scenario);
     if (scenario.population().isContinuous()) throw objective.location().error("an objective needs a grid", "Give the plant one");
-
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
           "swarm",
@@ -151,10 +149,7 @@ final class ScenarioChecks {
             "plant",
             "an objective for a fleet in which only some classes have a finite set of states",
             "Give every class a grid, or make every plant linear or of the affine family");
-      if (own.family() instanceof Family.Featured)
-        throw own.unsupported(
-            "controller", "an objective with features on a linear plant", "Remove controller");
-    }
+      }
   }
 
   private static void requireSimulation(Simulation simulation, Scenario scenario) {

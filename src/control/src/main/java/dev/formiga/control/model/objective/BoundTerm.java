@@ -22,6 +22,21 @@ public interface BoundTerm {
     return Optional.empty();
   }
 
+  /** This term, if its statistic is taken from the agents' continuous states. */
+  default Optional<ContinuousDensity> ofPoints() {
+    return Optional.empty();
+  }
+
+  /** Whether it counts at a move. */
+  default boolean counts(int move) {
+    return loss().moves().get(move).size() > 0;
+  }
+
+  /** Its loss at a move that counts, given its statistic. */
+  default double lossAt(int move, double[] measured) {
+    return loss().moves().get(move).loss(measured);
+  }
+
   /** The output whose mean is its statistic, if it is about one. */
   default Optional<BoundOutput> output() {
     return Optional.empty();

@@ -3,6 +3,7 @@ package dev.formiga.control.model.objective;
 import dev.formiga.control.internal.numerics.LogSum;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.population.DivergenceLoss;
@@ -49,6 +50,10 @@ public record Density(
 
   @Override
   public void require(Population population) {
+    if (population.isContinuous()) {
+      var unused = new ContinuousDensity(this, population);
+      return;
+    }
     var unused = header.firstMove(1, population);
     over.require(population);
     Distribution wanted = wanted(population);
@@ -56,23 +61,25 @@ public record Density(
       throw Objective.namesTime(wanted.location());
   }
 
-  private Distribution wanted(Population population) {
+  Distribution wanted(Population population) {
     if (target.isPresent()) return target.get();
     Ideals.Finite ideals = (Ideals.Finite) population.classes().get(0).ideals();
     Distribution state = ideals.state();
-    if (state == null) {
-      throw header
-          .location()
-          .error(
-              "a density objective has no target",
-              "Give the wanted distribution as its target, or as ideal.state");
-    }
+    if (state == null) throw noTarget();
     if (!ideals.conditional()) return state;
     throw state
         .location()
         .error(
             "a density's target that names the step before or the action is not supported",
             "Use only the state's variables and t");
+  }
+
+  InputException noTarget() {
+    return header
+        .location()
+        .error(
+            "a density objective has no target",
+            "Give the wanted distribution as its target, or as ideal.state");
   }
 
   @Override
@@ -87,7 +94,8 @@ public record Density(
 
   @Override
   public BoundTerm bind(Population population, Baseline baseline) {
-    return new BoundDensity(this, population);
+    return population.isContinuous()
+ ? new ContinuousDensity(this, population) : new BoundDensity(this, population);
   }
 
   private static final class BoundDensity implements BoundTerm {

@@ -21,19 +21,11 @@ import org.ejml.data.DMatrixRMaj;
  * the run has no end, the law's last step or its only one holds the plant at an equilibrium.
  */
 public final class AffineSolver implements Solver {
-  /**
-   * By default, a variable may leave the path by so many of its stds. Limits on the actions give
-   * the deviations far longer tails than a normal has.
-   */
-  private static final double STDS_FROM_PATH = 20;
-
-  /** If that is less, it may leave the path by this share of its range. */
-  private static final double RANGE_FROM_PATH = 0.2;
-
   private final Scenario scenario;
   private final Family.AboutPath family;
   private final PathProblem problem;
   private final PathStarts starts;
+  private final PathLimits limits;
   private final int n;
 
   /**
@@ -56,6 +48,7 @@ public final class AffineSolver implements Solver {
     family = scenario.family() instanceof Family.AboutPath stated ? stated : Family.AboutPath.PLAIN;
     problem = new PathProblem(scenario);
     starts = new PathStarts(problem, scenario, family);
+    limits = new PathLimits(scenario, problem);
     n = problem.states.dimension();
     if (scenario.schedule().isEndless() && problem.changesWithTime())
       throw scenario.unsupportedForEver("a plant, an ideal or a cost");
@@ -226,32 +219,22 @@ public final class AffineSolver implements Solver {
     return limits;
   }
 
-  private float maxDeviation(Step step, int variable, double[] ranges) {
-    double range = ranges[variable];
-    // However wide the spread becomes, a state that is a whole range away is far.
-    double spread = STDS_FROM_PATH * step.stds[variable];
-    double usual = Math.max(RANGE_FROM_PATH * range, spread < range ? spread : range);
-    usual = Math.min(range, usual + step.reach[variable]);
-    Double stated = family.maxDeviation().get(problem.axis(variable).name());
-    double most = stated == null ? step.offsets[variable] + usual : stated;
-    return (float) Math.max(Float.MIN_NORMAL, Math.min(most, Float.MAX_VALUE));
+  private float maxDeviation(Step step, int v, double[] ranges) {
+    return limits.maxDeviation(v, ranges[v], step.stds[v], step.offsets[v], step.reach[v]);
   }
 
   private List<String> notesOnStates(double[][] points, double[][] stds) {
     List<String> notes = new ArrayList<>();
     for (int v = 0; v < n; v++) {
       String name = problem.axis(v).name();
-      int outside = problem.firstOutOfRange(points, v);
-      if (outside >= 0)
-        notes.add(
-            "The path leaves the range of %s%s. A range is no limit here: add a cost that keeps it inside, or widen the range."
-                .formatted(name, atStep(outside)));
+      limits.noteOnRange(points, v).ifPresent(notes::add);
+
       int wide = 0;
       while (wide < stds.length && stds[wide][v] < problem.range(v) / 4) wide++;
       if (wide < stds.length)
         notes.add(
             "Runs spread over much of the range of %s%s, and the law is only right near its path. Simulate it, and narrow initial or lower effort."
-                .formatted(name, atStep(wide)));
+                .formatted(name, limits.atStep(wide)));
     }
     return notes;
   }
@@ -281,13 +264,9 @@ public final class AffineSolver implements Solver {
                 .formatted(
                     problem.axis(v).name(),
                     show(maxDeviation(steps.get(t), v, ranges)),
-                    atStep(t)));
+                    limits.atStep(t)));
     }
     return notes;
-  }
-
-  private String atStep(int step) {
-    return scenario.schedule().isEndless() ? "" : " at step " + step;
   }
 
   private static String show(double value) {

@@ -52,7 +52,7 @@ final class LevelSearch {
   /** Finds the plan, or refuses limits that no plan meets. */
   Result run() {
     Result result = settle();
-    if (conflict.isEmpty() || result.forecasts.isEmpty()) return result;
+    if (conflict.isEmpty() || result.run.unsettled().isPresent()) return result;
 
     // The margins of the last plan may be smaller than those with which the limits were missed.
     InputException refusal = refusal();

@@ -1,6 +1,8 @@
 package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.LinearStep;
@@ -10,8 +12,11 @@ import dev.formiga.control.model.density.Semidefinite;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.runtime.law.Sampler;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -52,7 +57,12 @@ final class LinearAgent extends AgentModel {
 
   @Override
   boolean staysNormal() {
-    return true;
+    return maxDeviations().isEmpty();
+  }
+
+  /** How far some variables may be from the fleet's mean, before an agent takes its safe action. */
+  private Map<String, Double> maxDeviations() {
+    return scenario.family() instanceof Family.AboutPath family ? family.maxDeviation() : Map.of();
   }
 
   @Override
@@ -104,11 +114,25 @@ final class LinearAgent extends AgentModel {
         IntStream.range(0, scenario.schedule().steps())
             .mapToObj(move -> idealDraw(move, origin).block(origin))
             .toList();
-    return law(blocks, List.of(), new double[0][])::sampler;
+    return unlimitedLaw(blocks)::sampler;
   }
 
   @Override
   GaussianLaw law(List<double[]> blocks, List<MultivariateNormal> states, double[][] offsets) {
+    if (staysNormal()) return unlimitedLaw(blocks);
+    List<String> names = plant.states().variables();
+    float[] deviations = new float[blocks.size() * names.size()];
+    for (int k = 0; k < deviations.length; k++) {
+      double stated = maxDeviations().getOrDefault(names.get(k % names.size()), Double.MAX_VALUE);
+      deviations[k] = (float) Vectors.clamp(stated, Float.MIN_NORMAL, Float.MAX_VALUE);
+    }
+    double[] path =
+        states.stream().flatMapToDouble(each -> Arrays.stream(each.mean().getDDRM().data)).toArray();
+    return new GaussianLaw(
+        plant.actions(), blocks, new PlannedPath(plant.states(), path, deviations));
+  }
+
+  private GaussianLaw unlimitedLaw(List<double[]> blocks) {
     return new GaussianLaw(
         plant.states(),
         plant.actions(),

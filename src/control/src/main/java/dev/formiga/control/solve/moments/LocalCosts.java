@@ -16,14 +16,18 @@ final class LocalCosts {
   /** By step: the cost's curvature by the pair, apart from that of the next state's value. */
   final SimpleMatrix[] departures;
 
-  /** By step: the curvature of what is paid for the next state. */
+  /** By step: the curvature of what is paid for the next state, apart from the densities. */
   final SimpleMatrix[] arrivals;
+
+  /** By step: the curvature of what the densities charge for it. */
+  final SimpleMatrix[] targets;
 
   /** Takes the prices by output and step. */
   LocalCosts(MomentPlan plan, int c, double[][] prices) {
     drawSlopes = new SimpleMatrix[plan.steps()];
     departures = new SimpleMatrix[plan.steps()];
     arrivals = new SimpleMatrix[plan.steps()];
+    targets = new SimpleMatrix[plan.steps()];
     int n = plan.fleet.agents.get(c).variables.n();
     Expansion value = Expansion.zero(n);
     for (int t = plan.steps() - 1; t >= 0; t--) {
@@ -37,7 +41,10 @@ final class LocalCosts {
       }
 
       Motion motion = step.motion();
-      Expansion next = value.plus(1, arrival);
+      Expansion target = Expansion.zero(n);
+      for (TargetMiss miss : plan.misses(t)) target = target.plus(1, miss.charges.get(c));
+      targets[t] = target.curvature();
+      Expansion next = value.plus(1, arrival).plus(1, target);
       SimpleMatrix carried = Expansion.through(motion.spreading().jacobian(), next.curvature());
       Expansion onward = new Expansion(0, motion.jacobian().transpose().mult(next.slope()), carried);
       Expansion whole = departure.plus(1, motion.pairs().beforeClamping(onward));

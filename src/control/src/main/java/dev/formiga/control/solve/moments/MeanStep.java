@@ -94,6 +94,8 @@ final class MeanStep {
       for (int k = 0; k < penalties.size(); k++)
         addPenalty(t, k, penalties.get(k), plan.outputs.get(k).namesAction ? curvature : value);
 
+      for (TargetMiss miss : plan.misses(t)) value = value.plus(curvature(miss));
+
       slope = slope.plus(jacobian.transpose().mult(valueSlope));
       curvature = curvature.plus(Expansion.through(jacobian, value));
       SimpleMatrix inverse = inverse(curvature.extractMatrix(n, n + m, n, n + m));
@@ -166,6 +168,20 @@ final class MeanStep {
     for (int c = 0; c < plan.fleet.classes(); c++)
       addColumn(c, plan.fleet.shares[c], plan.step(t, c).outputs().get(k).slope(), slope);
     CommonOps_DDRM.multAddTransB(stiffness, slope.getDDRM(), slope.getDDRM(), curvature.getDDRM());
+  }
+
+  /** A density charges for the fleet's mean, and for how far each class's is from that. */
+  private SimpleMatrix curvature(TargetMiss miss) {
+    int d = miss.curvature.getNumRows();
+    SimpleMatrix pooled = new SimpleMatrix(d, n);
+    for (int c = 0; c < miss.slopes.size(); c++)
+      pooled.insertIntoThis(0, firstState[c], miss.slopes.get(c).scale(plan.fleet.shares[c]));
+    SimpleMatrix sum = pooled.transpose().mult(pooled).scale(miss.weight);
+    SimpleMatrix spread = convex(miss.curvature);
+    sum = sum.minus(Expansion.through(pooled, spread));
+    for (int c = 0; c < miss.slopes.size(); c++)
+      addSquare(c, plan.fleet.shares[c], Expansion.through(miss.slopes.get(c), spread), sum);
+    return sum;
   }
 
   /** Where an entry of a class's pair stands among those of all classes. */

@@ -2,6 +2,7 @@ package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.objective.ContinuousDensity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,16 +15,19 @@ final class MomentPlan {
   final Fleet fleet;
   final Stretch stretch;
 
+  final List<ContinuousDensity> densities;
+
   /** The outputs that have prices. */
   final List<FleetOutput> outputs;
 
   /** The mean of each output over all agents, by output and step. */
   final double[][] means;
 
-  /** The mean over all agents of their own costs, by step. */
+  /** By step: the mean over all agents of their own costs, plus the densities' losses. */
   final double[] costs;
 
   private final List<List<Step>> steps = new ArrayList<>();
+  private final List<List<TargetMiss>> misses = new ArrayList<>();
 
   /**
    * One class during one step.
@@ -49,11 +53,12 @@ final class MomentPlan {
       Fleet fleet,
       Stretch stretch,
       List<FleetOutput> outputs,
-      Choice choice,
+ List<ContinuousDensity> densities, Choice choice,
       @Nullable MomentPlan held) {
     this.fleet = fleet;
     this.stretch = stretch;
     this.outputs = outputs;
+    this.densities = densities;
     means = new double[outputs.size()][stretch.steps()];
     costs = new double[stretch.steps()];
     List<MultivariateNormal> states = fleet.initial();
@@ -72,6 +77,12 @@ final class MomentPlan {
       }
       steps.add(classes);
       states = classes.stream().map(step -> step.motion.next().drawn).toList();
+      misses.add(new ArrayList<>());
+      for (ContinuousDensity density : densities) {
+        if (density.counts(stretch.move(t)) && stretch.hasLimits(t))
+          misses.get(t).add(new TargetMiss(density, fleet, stretch.move(t), states));
+      }
+      for (TargetMiss miss : misses.get(t)) costs[t] += miss.loss;
     }
   }
 
@@ -94,13 +105,13 @@ final class MomentPlan {
 
   /** Another plan on the same stretch, whose moves spread the agents as this one's do. */
   MomentPlan varied(Choice choice) {
-    return new MomentPlan(fleet, stretch, outputs, choice, this);
+    return new MomentPlan(fleet, stretch, outputs, densities, choice, this);
   }
 
   /** The same law, with each move spreading the agents as the plant does at their mean. */
   MomentPlan relinearized() {
     if (fleet.agents.stream().allMatch(AgentModel::staysNormal)) return this;
-    return new MomentPlan(fleet, stretch, outputs, this::draws, null);
+    return new MomentPlan(fleet, stretch, outputs, densities, this::draws, null);
   }
 
   /** The draws under the law of step t, for agents whose states may differ from the planned. */
@@ -123,6 +134,11 @@ final class MomentPlan {
         .toList();
   }
 
+  /** How far the fleet is from each target that counts at the end of a step. */
+  List<TargetMiss> misses(int t) {
+    return misses.get(t);
+  }
+
   Step step(int t, int c) {
     return steps.get(t).get(c);
   }
@@ -135,7 +151,7 @@ final class MomentPlan {
     return costs.length;
   }
 
-  /** The mean over all agents of their own costs, or NaN if any cost or output is not finite. */
+  /** The sum of the {@link #costs}, or NaN if any cost or output is not finite. */
   double ownCost() {
     double sum = Vectors.sum(costs);
     return Double.isFinite(sum) && Arrays.stream(means).allMatch(Vectors::isFinite)

@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.objective.ContinuousDensity;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.scenario.Scenario;
 import java.util.ArrayList;
@@ -14,7 +15,9 @@ public final class MomentProblem {
   /** The terms that are about an output. */
   final List<BoundTerm> priced;
 
-  /** The outputs of those terms, and then the scenario's named outputs. */
+  final List<ContinuousDensity> densities;
+
+  /** The outputs of the priced terms, and then the scenario's named outputs. */
   final List<FleetOutput> outputs = new ArrayList<>();
 
   /** The problem of a scenario that has an objective, and no finite plant. */
@@ -26,6 +29,7 @@ public final class MomentProblem {
             .orElseThrow()
             .bind(scenario.population(), new IdealActionOutputs(fleet));
     priced = terms.stream().filter(term -> term.output().isPresent()).toList();
+    densities = terms.stream().flatMap(term -> term.ofPoints().stream()).toList();
     for (BoundTerm term : priced)
       outputs.add(FleetOutput.of(term.output().orElseThrow().stated(), fleet.agents));
     for (NamedOutput output : scenario.outputs())
@@ -39,6 +43,6 @@ public final class MomentProblem {
 
   /** The plan of some choice of draws. */
   MomentPlan plan(Stretch stretch, MomentPlan.Choice choice) {
-    return new MomentPlan(fleet, stretch, outputs.subList(0, priced.size()), choice, null);
+    return new MomentPlan(fleet, stretch, outputs.subList(0, priced.size()), densities, choice, null);
   }
 }

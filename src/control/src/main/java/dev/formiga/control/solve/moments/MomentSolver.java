@@ -4,9 +4,12 @@ import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.Family;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
+import dev.formiga.control.solve.parametric.Families;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.PlannedPath;
 import java.util.ArrayList;
@@ -63,7 +66,7 @@ public final class MomentSolver {
   /** The law of each class, each with the whole fleet's cost, figures and notes. */
   public List<Solution> solveClasses(Progress progress) {
     Stretch stretch = Stretch.first(fleet.scenario.schedule());
-    MomentPlan.Choice start = ownChoice(stretch, progress);
+    MomentPlan.Choice start = ownChoice(stretch.schedule(), progress);
     for (int iterations = 0; ; stretch = stretch.doubled()) {
       requireMemory(stretch);
       LevelSearch.Result result =
@@ -85,10 +88,16 @@ public final class MomentSolver {
   private MomentPlan firstPlan(Stretch stretch, MomentPlan.Choice start) {
     MomentPlan plan = problem.plan(stretch, start);
     if (!Double.isNaN(plan.ownCost())) return plan;
-    for (int t = 0; Double.isFinite(plan.costs[t]); t++) {
+    for (int t = 0; t < plan.steps() && !Double.isNaN(plan.costs[t]); t++) {
       for (int k = 0; k < plan.means.length; k++) {
         if (!Double.isFinite(plan.means[k][t])) throw plan.outputs.get(k).undefined(stretch.move(t));
       }
+      if (plan.misses(t).stream().anyMatch(miss -> Double.isInfinite(miss.loss)))
+        throw fleet
+            .location()
+            .error(
+                "at step " + (t + 1) + " the agents have no spread in some variable of a density",
+                "Start the term later with from, leave the variable out with over, or give it noise");
     }
     throw new NotConvergedException(
         fleet.location().place(),
@@ -97,27 +106,32 @@ public final class MomentSolver {
   }
 
   /** The draws of the laws that agents would follow with no objective. */
-  private MomentPlan.Choice ownChoice(Stretch stretch, Progress progress) {
-    List<GaussianLaw> laws = new ArrayList<>();
-    for (AgentModel agent : fleet.agents) {
-      Scenario own = agent.scenario;
-      // The objective's own lead-in brings the fleet into a cycle, wherever one path would end.
-      if (own.schedule().repeats()) own = own.toBuilder().stop().build();
-      laws.add((GaussianLaw) ownSolvers.apply(own).solve(progress).law());
+  private MomentPlan.Choice ownChoice(Schedule schedule, Progress progress) {
+    List<Optional<GaussianLaw>> laws =
+        fleet.agents.stream().map(agent -> ownLaw(agent.scenario, progress)).toList();
+    return (t, states) -> {
+      List<Draw> draws = new ArrayList<>(fleet.idealDraws(schedule.move(t), states));
+      for (int c = 0; c < draws.size(); c++) {
+        GaussianLaw law = laws.get(c).orElse(null);
+        if (law == null) continue;
+        int step = Math.min(schedule.repeats() ? schedule.move(t) : t, law.steps() - 1);
+        draws.set(c, Draw.of(law, step, fleet.agents.get(c).variables, states.get(c).mean()));
+      }
+      return draws;
+    };
+  }
+
+  /** A class's best law by itself. Under a density it need have none, and may start at its ideal. */
+  private Optional<GaussianLaw> ownLaw(Scenario stated, Progress progress) {
+    Scenario own = stated.family() instanceof Family.Featured ? stated.withFreeFamily() : stated;
+    // The objective's own lead-in brings the fleet into a cycle, wherever one path would end.
+    if (own.schedule().repeats()) own = own.toBuilder().stop().build();
+    try {
+      return Optional.of((GaussianLaw) ownSolvers.apply(own).solve(progress).law());
+    } catch (InputException | NotConvergedException noLaw) {
+      if (problem.densities.isEmpty()) throw noLaw;
+      return Optional.empty();
     }
-    return (t, states) ->
-        IntStream.range(0, laws.size())
-            .mapToObj(
-                c -> {
-                  GaussianLaw law = laws.get(c);
-                  int step = stretch.schedule().repeats() ? stretch.move(t) : t;
-                  return Draw.of(
-                      law,
-                      Math.min(step, law.steps() - 1),
-                      fleet.agents.get(c).variables,
-                      states.get(c).mean());
-                })
-            .toList();
   }
 
   private List<Solution> solutions(LevelSearch.Result result, int iterations) {
@@ -127,7 +141,22 @@ public final class MomentSolver {
         IntStream.range(0, fleet.classes())
             .mapToObj(c -> run.law(c, plan.stretch.firstStoredStep()))
             .toList();
-    return new MomentSummary(problem, result, iterations).solutions(laws);
+    List<Solution> solutions = new MomentSummary(problem, result, iterations).solutions(laws);
+    return IntStream.range(0, laws.size()).mapToObj(c -> inFamily(c, solutions.get(c))).toList();
+  }
+
+  /** A solution whose law is written in the features of a class's family, if that has any. */
+  private Solution inFamily(int c, Solution inState) {
+    Scenario own = fleet.agents.get(c).scenario;
+    if (!(own.family() instanceof Family.Featured)) return inState;
+    Solution rewritten = Families.linearFeatureSolver(own, unused -> inState).solve(Progress.NONE);
+    return new Solution(
+        rewritten.law(),
+        inState.cost(),
+        null,
+        inState.figures(),
+        rewritten.notes(),
+        inState.planned());
   }
 
   /** The run from the first states under the cycle's one law, which must reach the cycle. */

@@ -1,11 +1,14 @@
 package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.objective.ContinuousDensity;
 import dev.formiga.control.model.output.NamedOutput;
+import dev.formiga.control.model.population.IntervalLoss;
 import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.population.ObjectiveSummary;
+import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,8 +59,9 @@ final class MomentSummary {
   private double costAt(int t) {
     double sum = plan.costs[t];
     for (int k = 0; k < problem.priced.size(); k++) {
-      MoveLoss loss = problem.priced.get(k).loss().moves().get(stretch.move(t));
-      if (loss.size() > 0) sum += loss.loss(new double[] {result.forecasts().get(k).mean(t)});
+      BoundTerm term = problem.priced.get(k);
+      if (term.counts(stretch.move(t)))
+        sum += term.lossAt(stretch.move(t), new double[] {result.forecasts().get(k).mean(t)});
     }
     return sum;
   }
@@ -66,6 +70,10 @@ final class MomentSummary {
     BoundTerm term = problem.terms().get(position);
     int k = problem.priced.indexOf(term);
     List<MoveLoss> losses = term.loss().moves();
+    if (k < 0) {
+      addDensity(position, term.ofPoints().orElseThrow());
+      return;
+    }
     double[] prices = result.search().prices()[k];
     summary.addTerm(
         position,
@@ -73,6 +81,15 @@ final class MomentSummary {
         step -> new double[] {mean(k, step)},
         step -> new double[] {prices[stretch.firstStoredStep() + step]},
         step -> losses.get(stretch.move(step)));
+  }
+
+  /** Only the last step of a density is described, so it stands for them all. */
+  private void addDensity(int position, ContinuousDensity density) {
+    Schedule schedule = stretch.schedule();
+    int last = schedule.holds() ? schedule.horizon() - 1 : stretch.lawSteps() - 1;
+    double[] statistic = TargetMiss.statistic(density, plan, last);
+    summary.addTerm(
+        position, density, step -> statistic, step -> new double[0], step -> IntervalLoss.NONE);
   }
 
   private void addTotals() {

@@ -52,7 +52,7 @@ final class PlanSearch {
     plan = first;
     prices = pricesAt(first);
     isExact =
-        first.outputs.stream().allMatch(output -> output.isExact)
+ first.densities.isEmpty() && first.outputs.stream().allMatch(output -> output.isExact)
             && first.fleet.agents.stream()
                 .allMatch(agent -> agent.staysNormal() && agent.hasQuadraticCosts());
   }
@@ -142,7 +142,7 @@ final class PlanSearch {
       if (Double.isNaN(relinearized.ownCost())) return false;
       plan = withBestMeans(relinearized, MAX_MEAN_STEPS);
       double gain = cost(relinearized) - cost(plan);
-      if (Math.max(gain, improveSpread()) < tolerance()) return true;
+      if (!(Math.max(gain, improveSpread()) >= tolerance())) return Double.isFinite(cost(plan));
     }
     return false;
   }

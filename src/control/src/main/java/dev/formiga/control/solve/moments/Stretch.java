@@ -67,7 +67,7 @@ record Stretch(Schedule schedule, int leadIn) {
     return schedule.repeats() ? move(t) == schedule.horizon() - 1 : t == schedule.horizon() - 1;
   }
 
-  /** Whether limits hold at a step. One law for all steps need not keep them on its way. */
+  /** Whether limits and densities count at a step. One law for all steps is free on its way. */
   boolean hasLimits(int t) {
     return !schedule.isEndless() || t >= leadIn / 4;
   }

@@ -171,6 +171,7 @@ final class TermLevels {
     double[] needed = riskMargins(forecast, 1);
     double[] wanted = riskMargins(forecast, PLANNED_RISK);
     for (int slot = 0; stepRisk.isPresent() && slot < bias.length; slot++) {
+      if (Double.isInfinite(statedTolerance(slot))) continue;
       tolerances[slot] = Math.max(TOLERANCE * wanted[slot], 0.01 * statedTolerance(slot));
       wanted[slot] += Math.min(tolerances[slot], statedTolerance(slot));
     }
