@@ -101,6 +101,11 @@ public record MultivariateNormal(SimpleMatrix mean, SimpleMatrix covariance) {
     return matrix.plus(matrix.transpose()).scale(0.5);
   }
 
+  /** A variable's standard deviation. */
+  public double std(int variable) {
+    return Math.sqrt(Math.max(0, covariance.get(variable, variable)));
+  }
+
   /** Draws points from this distribution. */
   public InitialStateSampler sampler() {
     DMatrixRMaj root = root(covariance).getDDRM();

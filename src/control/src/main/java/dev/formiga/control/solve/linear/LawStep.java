@@ -21,6 +21,16 @@ public record LawStep(SimpleMatrix gain, SimpleMatrix offset, SimpleMatrix facto
     return new LawStep(gain, offset, factor);
   }
 
+  /** The three matrices side by side, as a Gaussian law stores them. */
+  public SimpleMatrix block() {
+    return gain.concatColumns(offset, factor);
+  }
+
+  /** A + B·K, when the features are the state. */
+  public SimpleMatrix closedLoop(LinearStep plant) {
+    return plant.a().plus(plant.b().mult(gain));
+  }
+
   /**
    * The distribution of the next state, when the features are the state and N agents share the
    * plant. With the law's covariance R and the plant's noise Q:
@@ -30,7 +40,7 @@ public record LawStep(SimpleMatrix gain, SimpleMatrix offset, SimpleMatrix facto
    * </pre>
    */
   public MultivariateNormal advance(LinearStep plant, MultivariateNormal state, double agents) {
-    SimpleMatrix loop = plant.a().plus(plant.b().mult(gain));
+    SimpleMatrix loop = closedLoop(plant);
     SimpleMatrix drawn = plant.b().mult(factor);
     return new MultivariateNormal(
         loop.mult(state.mean()).plus(plant.b().mult(offset)),

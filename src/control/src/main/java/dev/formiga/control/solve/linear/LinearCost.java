@@ -6,8 +6,9 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.QuadraticCost;
-import dev.formiga.runtime.expr.Expression;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.simple.SimpleMatrix;
 
@@ -19,27 +20,15 @@ final class LinearCost {
   /** A negative curvature below this share of the greatest is only rounding. */
   private static final double ROUNDING = 1e-12;
 
-  private final QuadraticCost cost;
+  private final IntFunction<Coefficients> byStep;
   private final Location location;
-  private final int slots;
-  private final int width;
 
   /** The step at which it was last seen to curve downwards, or −1. */
   private int downwardStep = -1;
 
-  /** zᵀ·curvature·z/2 + slopeᵀz + constant, where z is the state and then any action. */
-  record Coefficients(SimpleMatrix curvature, SimpleMatrix slope, double constant) {
-    static Coefficients zero(int width) {
-      return new Coefficients(new SimpleMatrix(width, width), new SimpleMatrix(width, 1), 0);
-    }
-  }
-
-  private LinearCost(Cost stated, Location location, Plant plant, int width) {
+  LinearCost(IntFunction<Coefficients> byStep, Location location) {
+    this.byStep = byStep;
     this.location = location;
-    this.width = width;
-    slots = plant.slots().size();
-    Expression bound = ((Quantity) stated).formula().bind(plant.slots(), plant.scope());
-    cost = new QuadraticCost(bound, null, plant.slots(), width);
   }
 
   /** A scenario's {@code cost}, if it has one. */
@@ -56,25 +45,38 @@ final class LinearCost {
   private static Optional<LinearCost> of(
       Scenario scenario, Optional<? extends Cost> stated, String key, int width) {
     return stated.map(
-        cost -> new LinearCost(cost, scenario.location().near(key), scenario.plant(), width));
+        cost ->
+            new LinearCost(
+                expanded((Quantity) cost, scenario.plant(), width), scenario.location().near(key)));
+  }
+
+  private static IntFunction<Coefficients> expanded(Quantity stated, Plant plant, int width) {
+    List<String> slots = plant.slots();
+    QuadraticCost cost =
+        new QuadraticCost(stated.formula().bind(slots, plant.scope()), null, slots, width);
+    return t -> {
+      double[] origin = new double[slots.size()];
+      origin[origin.length - 1] = t;
+      Coefficients coefficients =
+          new Coefficients(
+              new SimpleMatrix(width, width), new SimpleMatrix(width, 1), cost.at(origin));
+      cost.expand(origin, coefficients.slope().getDDRM().data, coefficients.curvature().getDDRM());
+      return coefficients;
+    };
   }
 
   /** The coefficients at a step. */
   Coefficients at(int t) {
-    double[] origin = new double[slots];
-    origin[slots - 1] = t;
-    Coefficients coefficients =
-        new Coefficients(
-            new SimpleMatrix(width, width), new SimpleMatrix(width, 1), cost.at(origin));
-    cost.expand(origin, coefficients.slope.getDDRM().data, coefficients.curvature.getDDRM());
+    Coefficients coefficients = byStep.apply(t);
+    int width = coefficients.slope().getNumRows();
     if (!Double.isFinite(
-        coefficients.constant
-            + coefficients.slope.elementSum()
-            + coefficients.curvature.elementSum()))
+        coefficients.constant()
+            + coefficients.slope().elementSum()
+            + coefficients.curvature().elementSum()))
       throw location.error(location.path() + " is not finite at step " + t, "Make it finite");
-    double size = coefficients.curvature.elementMaxAbs();
+    double size = coefficients.curvature().elementMaxAbs();
     SimpleMatrix padded =
-        coefficients.curvature.plus(ROUNDING * size, SimpleMatrix.identity(width));
+        coefficients.curvature().plus(ROUNDING * size, SimpleMatrix.identity(width));
     if (size > 0 && !MatrixFeatures_DDRM.isPositiveDefinite(padded.getDDRM())) downwardStep = t;
     return coefficients;
   }

@@ -11,7 +11,6 @@ import dev.formiga.control.model.density.NormalIdeal;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
-import dev.formiga.control.solve.linear.LinearCost.Coefficients;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,18 +62,54 @@ public final class LinearSolver implements Solver {
 
   /** Checks that the scenario has what a design needs. Its costs must be at most quadratic. */
   public LinearSolver(Scenario scenario) {
-    this.scenario = scenario;
-    ideals = (Ideals.Normal) scenario.ideals();
-    stages = new LinearStages(scenario);
-    agents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
-    n = scenario.plant().states().dimension();
-    lastMove = scenario.schedule().steps() - 1;
-    runningCost = LinearCost.running(scenario);
-    noCost = Coefficients.zero(scenario.plant().variables().size());
-    finalCost = LinearCost.last(scenario);
+    this(
+        scenario,
+        new LinearStages(scenario),
+        LinearCost.running(scenario),
+        LinearCost.last(scenario));
     if (scenario.schedule().isEndless()
         && scenario.costs().running().filter(Cost::changesWithTime).isPresent())
       throw scenario.unsupportedForEver("a cost");
+  }
+
+  /**
+   * Takes quadratics in place of the scenario's costs: one for the {@link #heldLaw}, or for the
+   * {@link #horizonLaw} one for each move and then the final cost.
+   */
+  public LinearSolver(Scenario scenario, LinearStages stages, List<Coefficients> costs) {
+    this(scenario, stages, listed(costs, scenario), listed(costs, scenario));
+  }
+
+  private LinearSolver(
+      Scenario scenario,
+      LinearStages stages,
+      Optional<LinearCost> runningCost,
+      Optional<LinearCost> finalCost) {
+    this.scenario = scenario;
+    this.stages = stages;
+    this.runningCost = runningCost;
+    this.finalCost = finalCost;
+    ideals = (Ideals.Normal) scenario.ideals();
+    agents = scenario.swarm().shared() ? scenario.swarm().agents() : 1;
+    n = scenario.plant().states().dimension();
+    lastMove = scenario.schedule().steps() - 1;
+    noCost = Coefficients.zero(scenario.plant().variables().size());
+  }
+
+  private static Optional<LinearCost> listed(List<Coefficients> costs, Scenario scenario) {
+    return Optional.of(
+        new LinearCost(
+            t -> costs.get(Math.min(t, costs.size() - 1)), scenario.location().near("cost")));
+  }
+
+  /** The best law for the horizon's steps, if nothing follows them. */
+  public GaussianLaw horizonLaw() {
+    return (GaussianLaw) horizon(Progress.NONE).law();
+  }
+
+  /** The best law of one step that runs for ever, with t at the horizon's last move. */
+  public GaussianLaw heldLaw() {
+    return stages.law(new int[1], List.of(stationaryStep(stationary()).parameters()));
   }
 
   @Override
@@ -91,9 +126,11 @@ public final class LinearSolver implements Solver {
           .with("residual", stationary.dare().residual())
           .with("iterations", stationary.dare().iterations());
     }
-    return scenario.schedule().holds()
-        ? hold(progress)
-        : finite(stages.at(lastMove).wx(), new SimpleMatrix(n, 1), progress);
+    return scenario.schedule().holds() ? hold(progress) : horizon(progress);
+  }
+
+  private Solution horizon(Progress progress) {
+    return finite(stages.at(lastMove).wx(), new SimpleMatrix(n, 1), progress);
   }
 
   /**
@@ -108,7 +145,7 @@ public final class LinearSolver implements Solver {
     List<SimpleMatrix> blocks = new ArrayList<>();
     for (int t = 0; t < horizon.law().steps(); t++) {
       LawStep step = LawStep.of((GaussianLaw) horizon.law(), t);
-      blocks.add(step.gain().concatColumns(step.offset(), step.factor()));
+      blocks.add(step.block());
       state = step.advance(stages.at(t).plant(), state, agents);
     }
     blocks.add(held.parameters());

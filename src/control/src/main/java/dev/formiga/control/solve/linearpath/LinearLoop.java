@@ -17,12 +17,14 @@ import org.ejml.simple.SimpleMatrix;
  * step, as long as no agent takes its safe action. An instance serves one thread.
  */
 public final class LinearLoop {
+  final ExpectedCost running;
+  final ExpectedCost last;
+
   private final LinearModel plant;
   private final GaussianLaw law;
   private final double agents;
   private final LinearStageCost divergence;
-  private final ExpectedCost running;
-  private final ExpectedCost last;
+  private final MultivariateNormal initial;
   private MultivariateNormal state;
 
   /**
@@ -35,7 +37,13 @@ public final class LinearLoop {
     divergence = new LinearStageCost(scenario, law);
     running = ExpectedCost.running(scenario);
     last = ExpectedCost.last(scenario);
-    state = ((Ideals.Normal) scenario.ideals()).initial();
+    initial = ((Ideals.Normal) scenario.ideals()).initial();
+    state = initial;
+  }
+
+  /** Goes back to the start. */
+  void restart() {
+    state = initial;
   }
 
   /** The distribution of the present state. */
@@ -44,14 +52,10 @@ public final class LinearLoop {
   }
 
   /** The present state, and then the action that the plant feels under a step of the law. */
-  MultivariateNormal pair(int lawStep) {
-    return pair(LawStep.of(law, lawStep), agents);
-  }
-
-  private MultivariateNormal pair(LawStep step, double draws) {
+  MultivariateNormal pair(LawStep step) {
     int n = state.mean().getNumRows();
     SimpleMatrix lift = SimpleMatrix.identity(n).concatRows(step.gain());
-    SimpleMatrix drawn = step.factor().mult(step.factor().transpose()).divide(draws);
+    SimpleMatrix drawn = step.factor().mult(step.factor().transpose()).divide(agents);
     return new MultivariateNormal(
         state.mean().concatRows(step.gain().mult(state.mean()).plus(step.offset())),
         lift.mult(state.covariance())
@@ -61,20 +65,27 @@ public final class LinearLoop {
 
   /** Makes the move from the scenario's step t under a step of the law. */
   public void move(int t, int lawStep) {
-    state = LawStep.of(law, lawStep).advance(plant.at(t), state, agents);
+    move(t, LawStep.of(law, lawStep));
+  }
+
+  void move(int t, LawStep step) {
+    state = step.advance(plant.at(t), state, agents);
   }
 
   /** Makes that {@link #move}, and returns its expected cost. */
   public double chargeMove(int t, int lawStep) {
-    LawStep step = LawStep.of(law, lawStep);
+    return chargeMove(t, LawStep.of(law, lawStep));
+  }
+
+  double chargeMove(int t, LawStep step) {
     SimpleMatrix gain = step.gain();
     SimpleMatrix drawn = step.factor().mult(step.factor().transpose());
     MultivariateNormal action =
         new MultivariateNormal(
             gain.mult(state.mean()).plus(step.offset()),
             gain.mult(state.covariance()).mult(gain.transpose()).plus(drawn));
-    double stated = running.at(t, pair(step, agents));
-    state = step.advance(plant.at(t), state, agents);
+    double stated = running.at(t, pair(step));
+    move(t, step);
     return divergence.expected(t, action, drawn, state) + stated;
   }
 
@@ -83,14 +94,16 @@ public final class LinearLoop {
     return last.at(t, state);
   }
 
-  /**
-   * Goes to the long-run distribution of a move that is stable, and that leaves a mean as it is.
-   */
-  void settle(int t, int lawStep, SimpleMatrix mean) {
-    LawStep step = LawStep.of(law, lawStep);
-    MultivariateNormal origin = MultivariateNormal.origin(mean.getNumRows());
-    SimpleMatrix added = step.advance(plant.at(t), origin, agents).covariance();
-    SimpleMatrix loop = plant.at(t).a().plus(plant.at(t).b().mult(step.gain()));
-    state = new MultivariateNormal(mean, Lyapunov.stationaryCovariance(loop, added).orElseThrow());
+  /** Goes to the long-run distribution of one move, and returns false if it has none. */
+  boolean settle(int t, LawStep step) {
+    int n = state.mean().getNumRows();
+    MultivariateNormal added = step.advance(plant.at(t), MultivariateNormal.origin(n), agents);
+    SimpleMatrix loop = step.closedLoop(plant.at(t));
+    SimpleMatrix covariance = Lyapunov.stationaryCovariance(loop, added.covariance()).orElse(null);
+    if (covariance == null) return false;
+    state =
+        new MultivariateNormal(
+            SimpleMatrix.identity(n).minus(loop).solve(added.mean()), covariance);
+    return true;
   }
 }

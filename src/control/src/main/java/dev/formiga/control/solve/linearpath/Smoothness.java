@@ -35,7 +35,7 @@ final class Smoothness {
     List<String> names = cost.plant().variables();
     double[] mean = spread.mean().getDDRM().data;
     for (int j = 0; j < mean.length; j++) {
-      double std = Math.sqrt(spread.covariance().get(j, j));
+      double std = spread.std(j);
       if (std > 0 && cost.reads(names.get(j))) requireAlong(cost, t, mean, j, std);
     }
   }
@@ -52,10 +52,7 @@ final class Smoothness {
       double[] values = cost.along(t, mean, direction, offsets);
       for (int i = 0; i <= cells; i++) {
         if (!Double.isFinite(values[i]))
-          throw refusal(
-              cost,
-              "is not finite at " + place(cost, entry, mean[entry] + offsets[i], std, t),
-              "Keep it defined for every value, as in 100*max(-z, 0)^2 for -log(z)");
+          throw notFinite(cost, "at " + place(cost, entry, mean[entry] + offsets[i], std, t));
       }
       double[] second = differences(differences(values));
       double[] third = differences(second);
@@ -75,6 +72,14 @@ final class Smoothness {
         cost,
         "has a kink or a jump at " + place(cost, entry, mean[entry] + centre, std, t),
         "Smooth it, as in sqrt(x^2 + 0.01) for abs(x) and (1 + tanh(20*x))/2 for x > 0, or write the plant as equations on a grid");
+  }
+
+  /** The refusal of a cost that is not finite somewhere. */
+  static RuntimeException notFinite(StatedCost cost, String where) {
+    return refusal(
+        cost,
+        "is not finite " + where,
+        "Keep it defined for every value, as in 100*max(-z, 0)^2 for -log(z)");
   }
 
   private static double[] differences(double[] values) {

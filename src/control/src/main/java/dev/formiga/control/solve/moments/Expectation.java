@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -152,6 +153,15 @@ final class Expectation {
 
   /** Its mean at a t, with the derivatives by the moments before any clamping. */
   Expansion at(int t, ClampedNormal agents) {
+    return sum(t, agents, other -> other.at(t, agents.drawn));
+  }
+
+  /** The same, with each {@link Quadrature#byDifferences}. */
+  Expansion byDifferences(int t, ClampedNormal agents, double[] steps) {
+    return sum(t, agents, other -> other.byDifferences(t, agents.drawn, steps));
+  }
+
+  private Expansion sum(int t, ClampedNormal agents, Function<Quadrature, Expansion> ofOther) {
     Expansion sum = Expansion.zero(width);
     if (quadratic != null) {
       MultivariateNormal seen = seesDraws ? agents.drawn : agents.clamped;
@@ -163,7 +173,7 @@ final class Expectation {
               quadratic.at(point), sum.slope(), sum.curvature(), seen.covariance());
       if (!seesDraws) sum = agents.beforeClamping(sum);
     }
-    for (Quadrature other : others) sum = sum.plus(1, other.at(t, agents.drawn));
+    for (Quadrature other : others) sum = sum.plus(1, ofOther.apply(other));
     return sum;
   }
 }

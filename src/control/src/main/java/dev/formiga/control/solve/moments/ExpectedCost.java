@@ -4,8 +4,10 @@ import dev.formiga.control.model.Cost;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.linear.Coefficients;
 import dev.formiga.control.solve.moments.Expectation.Argument;
 import java.util.Optional;
+import org.ejml.simple.SimpleMatrix;
 
 /**
  * The mean of a scenario's {@code cost} or {@code final_cost} over a normal distribution. It is
@@ -35,5 +37,20 @@ public final class ExpectedCost {
    */
   public double at(int t, MultivariateNormal normal) {
     return expectation.at(t, new ClampedNormal(normal, variables)).value();
+  }
+
+  /**
+   * That mean to second order, as a function of the normal's own mean.
+   *
+   * @param steps for each variable, the step of the differences that give the derivatives
+   */
+  public Coefficients model(int t, MultivariateNormal normal, double[] steps) {
+    Expansion local = expectation.byDifferences(t, new ClampedNormal(normal, variables), steps);
+    SimpleMatrix centre = normal.mean();
+    SimpleMatrix pull = local.curvature().mult(centre);
+    return new Coefficients(
+        local.curvature(),
+        local.slope().minus(pull),
+        local.value() - local.slope().dot(centre) + pull.dot(centre) / 2);
   }
 }

@@ -97,6 +97,42 @@ final class Quadrature {
         Expansion.through(whitening, second));
   }
 
+  /**
+   * The same, with derivatives from central differences of the mean. Those take d² + d more means
+   * for d entries, and unlike Stein's they stay accurate in a direction with hardly any spread.
+   *
+   * @param steps the step of the differences for each entry of the vector
+   */
+  Expansion byDifferences(int t, MultivariateNormal normal, double[] steps) {
+    double centre = at(t, normal).value();
+    Expansion sum = Expansion.zero(steps.length).plus(centre);
+    SimpleMatrix curvature = sum.curvature();
+    double[] bends = new double[steps.length];
+    for (int j : entries) {
+      SimpleMatrix move = new SimpleMatrix(steps.length, 1);
+      move.set(j, steps[j]);
+      double above = movedMean(t, normal, move);
+      double below = movedMean(t, normal, move.negative());
+      bends[j] = above + below - 2 * centre;
+      sum.slope().set(j, (above - below) / (2 * steps[j]));
+      curvature.set(j, j, bends[j] / (steps[j] * steps[j]));
+      for (int k : entries) {
+        if (k >= j) continue;
+        move.set(k, steps[k]);
+        double bend =
+            movedMean(t, normal, move) + movedMean(t, normal, move.negative()) - 2 * centre;
+        move.set(k, 0);
+        curvature.set(j, k, (bend - bends[j] - bends[k]) / (2 * steps[j] * steps[k]));
+        curvature.set(k, j, curvature.get(j, k));
+      }
+    }
+    return sum;
+  }
+
+  private double movedMean(int t, MultivariateNormal normal, SimpleMatrix move) {
+    return at(t, new MultivariateNormal(normal.mean().plus(move), normal.covariance())).value();
+  }
+
   private SimpleMatrix covarianceOfEntries(MultivariateNormal normal) {
     SimpleMatrix covariance = new SimpleMatrix(entries.length, entries.length);
     for (int j = 0; j < entries.length; j++) {

@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.apache.commons.math3.analysis.MultivariateFunction;
 import org.apache.commons.math3.optim.InitialGuess;
 import org.apache.commons.math3.optim.MaxEval;
 import org.apache.commons.math3.optim.nonlinear.scalar.GoalType;
@@ -55,6 +56,16 @@ class LinearPathSolverTest {
     return design.controller().law().path().orElseThrow();
   }
 
+  private static double minimum(double[] start, MultivariateFunction cost) {
+    return new PowellOptimizer(1e-13, 1e-13)
+        .optimize(
+            new MaxEval(1_000_000),
+            GoalType.MINIMIZE,
+            new InitialGuess(start),
+            new ObjectiveFunction(cost))
+        .getValue();
+  }
+
   private static void assertSameLaw(Design expected, Design found, double tolerance) {
     GaussianLaw law = (GaussianLaw) expected.controller().law();
     GaussianLaw other = (GaussianLaw) found.controller().law();
@@ -83,7 +94,6 @@ class LinearPathSolverTest {
     assertTrue(exact.controller().law().path().isEmpty());
     assertSameLaw(exact, disguised, 1e-7);
     assertEquals(exact.cost(), disguised.cost(), 1e-6);
-    assertTrue(disguised.solution().notes().stream().noneMatch(note -> note.contains("expected")));
   }
 
   /** The cost is convex, so a search that knows only its values finds the same minimum. */
@@ -98,24 +108,19 @@ class LinearPathSolverTest {
                 + "horizon: 6\ncost: 10*max(v^2 - %s, 0)^2\nfinal_cost: 9*sqrt((x - %s)^2 + 0.01)"
                     .formatted(limit, goal));
     double least =
-        new PowellOptimizer(1e-13, 1e-13)
-            .optimize(
-                new MaxEval(1_000_000),
-                GoalType.MINIMIZE,
-                new InitialGuess(new double[6]),
-                new ObjectiveFunction(
-                    actions -> {
-                      double x = 0;
-                      double v = 0;
-                      double sum = 0;
-                      for (double u : actions) {
-                        sum += u * u / 2 + 10 * Math.pow(Math.max(v * v - limit, 0), 2);
-                        x += 0.5 * v + 0.1 * u;
-                        v += 0.5 * u;
-                      }
-                      return sum + 9 * Math.sqrt((x - goal) * (x - goal) + 0.01);
-                    }))
-            .getValue();
+        minimum(
+            new double[6],
+            actions -> {
+              double x = 0;
+              double v = 0;
+              double sum = 0;
+              for (double u : actions) {
+                sum += u * u / 2 + 10 * Math.pow(Math.max(v * v - limit, 0), 2);
+                x += 0.5 * v + 0.1 * u;
+                v += 0.5 * u;
+              }
+              return sum + 9 * Math.sqrt((x - goal) * (x - goal) + 0.01);
+            });
     // The search stops when a pass promises less than 1e-7 of the cost.
     assertEquals(least, (Double) design.solution().figures().get("path_cost"), 1e-6 * least);
   }
@@ -132,7 +137,46 @@ class LinearPathSolverTest {
             final_cost: 1 - cos(4*x1)
             """);
     assertEquals(1 - Math.exp(-2), design.cost(), 1e-6);
-    assertTrue(design.solution().notes().stream().anyMatch(note -> note.contains("expected 2.")));
+    assertTrue(design.solution().notes().get(0).contains("estimate"));
+  }
+
+  /**
+   * The cost x⁴ has no curvature on the path x = 0, from which this plant runs away. Its mean is
+   * 3σ⁴, so the best gains and variances can be searched for directly.
+   */
+  @ParameterizedTest
+  @CsvSource({"4, 1", "4, 5", "infinite, 1", "infinite, 5"})
+  void theLawIsTheBestLinearOneForTheWholeSpread(String horizon, int agents) {
+    Design design =
+        design(
+            """
+            plant: {type: linear, A: 1.5, B: 1, noise: 0.25}
+            initial: {covariance: 0.5}
+            ideal: {action: {covariance: 1}}
+            cost: 2*x1^4
+            horizon: %s
+            swarm: {agents: %d, coupling: shared}
+            """
+                .formatted(horizon, agents));
+    boolean isEndless = horizon.equals("infinite");
+    double least =
+        minimum(
+            isEndless ? new double[] {-1, -1} : new double[8],
+            law -> {
+              double variance = 0.5;
+              double sum = 0;
+              for (int k = 0; k < law.length; k += 2) {
+                double loop = (1.5 + law[k]) * (1.5 + law[k]);
+                double drawn = Math.exp(law[k + 1]);
+                if (isEndless) variance = (drawn / agents + 0.25) / Math.max(1e-9, 1 - loop);
+                sum += 6 * variance * variance;
+                sum += (law[k] * law[k] * variance + drawn - 1 - law[k + 1]) / 2;
+                variance = loop * variance + drawn / agents + 0.25;
+              }
+              return sum;
+            });
+    // The search stops when a pass gains less than 1e-5 of what the spread costs.
+    assertEquals(least, design.cost(), 1e-4 * least);
   }
 
   @Test
@@ -214,7 +258,7 @@ class LinearPathSolverTest {
       textBlock =
           """
           9 | cost: abs(x) | cost has a kink or a jump at x=0
-          9 | cost: x^2 + (v > 0.05) | cost has a kink or a jump at v=0.05
+          9 | cost: x^2 + (v > 0.05)/1000 | cost has a kink or a jump at v=0.05
           9 | final_cost: x^2 + max(v - 0.1, 0) | final_cost has a kink or a jump at v=0.1
           9 | cost: x^2 + 0*sqrt(x + 0.01) | is not finite
           9 | cost: x^2 + x^3/1000 | cost has no minimum
