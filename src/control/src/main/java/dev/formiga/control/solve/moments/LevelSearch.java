@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Alternates a plan and the {@linkplain TermLevels levels} that the real fleet's outputs call for,
@@ -49,8 +50,13 @@ final class LevelSearch {
             progress);
   }
 
-  /** Finds the plan, or refuses limits that no plan meets. */
-  Result run() {
+  /**
+   * Finds the plan, or refuses limits that no plan meets.
+   *
+   * @param shorter what a search on a shorter stretch has found, or null
+   */
+  Result run(@Nullable Result shorter) {
+    if (shorter != null) search.startFrom(shorter.search);
     Result result = settle();
     if (conflict.isEmpty() || result.run.unsettled().isPresent()) return result;
 

@@ -67,10 +67,10 @@ public final class MomentSolver {
   public List<Solution> solveClasses(Progress progress) {
     Stretch stretch = Stretch.first(fleet.scenario.schedule());
     MomentPlan.Choice start = ownChoice(stretch.schedule(), progress);
+    LevelSearch.Result result = null;
     for (int iterations = 0; ; stretch = stretch.doubled()) {
       requireMemory(stretch);
-      LevelSearch.Result result =
-          new LevelSearch(problem, firstPlan(stretch, start), controllers, progress).run();
+      result = new LevelSearch(problem, firstPlan(stretch, start), controllers, progress).run(result);
       iterations += result.search().iterations();
       Optional<String> unsettled = result.run().unsettled();
       if (unsettled.isEmpty()) return solutions(result, iterations);

@@ -2,6 +2,7 @@ package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.internal.numerics.Vectors;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -55,6 +56,12 @@ final class Penalty {
 
   void stiffen() {
     stiffness = Math.min(weight, STIFFENING * stiffness);
+  }
+
+  /** Starts from what a search on a shorter stretch has found, a little less stiffly. */
+  void startFrom(Penalty earlier, IntUnaryOperator earlierStep) {
+    stiffness = Math.max(firstStiffness, earlier.stiffness / STIFFENING);
+    Arrays.setAll(multipliers, t -> earlier.multipliers[earlierStep.applyAsInt(t)]);
   }
 
   /** Forgets what a search has found. */

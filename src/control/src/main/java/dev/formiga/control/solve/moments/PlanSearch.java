@@ -71,6 +71,12 @@ final class PlanSearch {
     return iterations;
   }
 
+  /** Starts from the multipliers of a search on a shorter stretch, whose cycle repeats. */
+  void startFrom(PlanSearch earlier) {
+    for (int k = 0; k < penalties.size(); k++)
+      penalties.get(k).startFrom(earlier.penalties.get(k), earlier.plan.stretch::lawStep);
+  }
+
   /** Goes back to an earlier plan, and forgets the multipliers. */
   void restartFrom(MomentPlan earlier) {
     plan = earlier;

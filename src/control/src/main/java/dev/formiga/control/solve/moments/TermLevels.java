@@ -20,7 +20,10 @@ final class TermLevels {
   private static final double PLANNED_RISK = 0.7;
 
   /** The share of its margin by which a plan may miss the level that it was given. */
-  private static final double TOLERANCE = 0.005;
+  private static final double TOLERANCE = 0.01;
+
+  /** For an output that does not scatter, the tolerance is this share of its range. */
+  private static final double LEAST_TOLERANCE = 1e-7;
 
   /** A plan is made again if a binding margin could be smaller by this share. */
   private static final double WASTE = 0.1;
@@ -79,7 +82,8 @@ final class TermLevels {
     double weight = ((IntervalLoss) losses.get(losses.size() - 1)).weight();
     penalty = new Penalty(stretch.steps(), weight, range, fleet.effort);
     bias = new double[stretch.slots()];
-    tolerances = Vectors.filled(bias.length, Double.POSITIVE_INFINITY);
+    // Until a plan gives the margins, they are taken to be those of a normal that spans the range.
+    tolerances = Vectors.filled(bias.length, TOLERANCE * range / (2 * Math.sqrt(fleet.size())));
     margins = new double[2][bias.length];
   }
 
@@ -122,7 +126,7 @@ final class TermLevels {
       int slot = stretch.slot(t);
       penalty.low[t] = level(0, t) - bias[slot] + margins[0][slot];
       penalty.high[t] = level(1, t) - bias[slot] - margins[1][slot];
-      penalty.tolerance[t] = Math.min(statedTolerance(t) / 2, tolerances[slot]);
+      penalty.tolerance[t] = stepRisk.isPresent() ? tolerances[slot] : statedTolerance(t) / 2;
       overlap = Math.max(overlap, penalty.low[t] - penalty.high[t]);
       if (overlap > 0 && first.isEmpty()) first = OptionalInt.of(t);
     }
@@ -142,7 +146,7 @@ final class TermLevels {
       if (Math.abs(miss) <= penalty.tolerance[t]) continue;
       if (first.isEmpty()) first = OptionalInt.of(t);
       int side = miss > 0 ? 1 : 0;
-      needed[side] = Math.max(needed[side], (1 + ROOM) * Math.abs(miss) + 5 * statedTolerance(t));
+      needed[side] = Math.max(needed[side], (1 + ROOM) * Math.abs(miss) + 5 * penalty.tolerance[t]);
     }
     for (int side = 0; side < 2; side++) loosened[side] += sign(side) * needed[side];
     return first;
@@ -171,9 +175,9 @@ final class TermLevels {
     double[] needed = riskMargins(forecast, 1);
     double[] wanted = riskMargins(forecast, PLANNED_RISK);
     for (int slot = 0; stepRisk.isPresent() && slot < bias.length; slot++) {
-      if (Double.isInfinite(statedTolerance(slot))) continue;
-      tolerances[slot] = Math.max(TOLERANCE * wanted[slot], 0.01 * statedTolerance(slot));
-      wanted[slot] += Math.min(tolerances[slot], statedTolerance(slot));
+      
+      tolerances[slot] = Math.max(TOLERANCE * wanted[slot], LEAST_TOLERANCE * range);
+      wanted[slot] += tolerances[slot];
     }
     boolean isKept = true;
     for (int side = 0; side < 2; side++) {
