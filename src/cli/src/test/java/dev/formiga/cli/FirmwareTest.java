@@ -82,7 +82,7 @@ class FirmwareTest {
           .replace("then: repeat", "then: hold")
           .replace("v: {range: [0, 1]}", "v: {range: [0, 0.8], periodic: true}")
           .replace("w + v}", "w + 0.1*sin(2.5*pi*v)}")
-          .replace("mean: 0.1*t", "mean: 0.1*t*(1 - w) + 0.1*sin(w - t)");
+          .replace("mean: 0.1*t", "mean: 0.1*t*(1 - w) + 0.1*tanh(w - t)");
 
   private final SplittableRandom dice = new SplittableRandom(11);
   private Workbench bench;
