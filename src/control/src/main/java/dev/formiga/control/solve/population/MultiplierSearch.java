@@ -21,6 +21,9 @@ final class MultiplierSearch {
   /** The last round ends when they gain less than this share of the gap that is allowed. */
   private static final double LAST_GAIN = 0.02;
 
+  /** A start is given up if so many more rounds like the last would not bring it level. */
+  private static final double HOPED_ROUNDS = 4;
+
   private static final double GROWTH = 4;
 
   /** The share of the gap, or of the excess over the limits, that a round may leave. */
@@ -91,7 +94,7 @@ final class MultiplierSearch {
 
     /** Keeping the limits comes first, and then the cost. */
     boolean isBetterThan(Candidate other) {
-      return keepsLimits() && other.keepsLimits() ? cost < other.cost : excess < other.excess;
+      return (keepsLimits() && other.keepsLimits()) ? cost < other.cost : excess < other.excess;
     }
 
     Candidate orBetter(Candidate other) {
@@ -117,12 +120,18 @@ final class MultiplierSearch {
 
   /** Returns the best point that it has met. */
   Candidate run(Candidate start, Accuracy accuracy) {
+    return run(start, accuracy, Double.POSITIVE_INFINITY);
+  }
+
+  /** The same, but it gives up once it is too far behind a cost that another start has reached. */
+  Candidate run(Candidate start, Accuracy accuracy, double costToBeat) {
     QuasiNewton descent = moveTo(start);
     Candidate best = candidate(descent);
     double lastGap = Double.POSITIVE_INFINITY;
     double lastExcess = Double.POSITIVE_INFINITY;
     int stalls = 0;
     for (int end = steps + MAX_STEPS; steps < end; ) {
+      double before = descent.value();
       boolean isLeast = descend(descent, accuracy);
       Candidate latest = candidate(descent);
       best = best.orBetter(latest);
@@ -130,6 +139,9 @@ final class MultiplierSearch {
       boolean isClosed = gap <= accuracy.gap * tolerance(descent);
       if (isLeast && isClosed && latest.isWithin(accuracy))
         return (latest.keepsLimits() ? best : latest).settled();
+
+      double hoped = isLeast ? 0 : HOPED_ROUNDS * (before - descent.value());
+      if (descent.value() - hoped > costToBeat) return best;
 
       boolean dominates = gap > DOMINANT * Math.max(free.size(function.ownCost()), start.stiffness);
       stalls = dominates && latest.excess > STALLED * lastExcess ? stalls + 1 : 0;

@@ -82,7 +82,7 @@ final class WeightSolver {
     }
     if (best == null || !search.isNearBound(best, enough)) {
       Candidate fresh = fromHighEffort(HIGH, Accuracy.CENTRED);
-      if (!search.isNearBound(fresh, 0)) fresh = fresh.orBetter(fromFreeLaw());
+      if (!search.isNearBound(fresh, 0)) fresh = fresh.orBetter(fromFreeLaw(fresh));
       if (!fresh.keepsLimits()) fresh = fresh.orBetter(fromHighEffort(VERY_HIGH, Accuracy.ROUGH));
       if (fresh.keepsLimits() && (best == null || fresh.isBetterThan(best)))
         fresh = search.run(fresh, Accuracy.FINE);
@@ -113,11 +113,14 @@ final class WeightSolver {
         function.point(thetas, free.prices()), free.prices(), FIRST_STIFFNESS * effort);
   }
 
-  /** Searches from a fit to the free laws. */
-  private Candidate fromFreeLaw() {
+  /** Searches from a fit to the free laws, for as long as that may beat another start. */
+  private Candidate fromFreeLaw(Candidate other) {
     List<double[][]> thetas =
         featured.stream().map(each -> each.fitToFreeLaw(free.prices())).toList();
-    return search.run(start(thetas, fleet.leastOwnEffort()), Accuracy.ROUGH);
+    return search.run(
+        start(thetas, fleet.leastOwnEffort()),
+        Accuracy.ROUGH,
+        other.keepsLimits() ? other.cost() : Double.POSITIVE_INFINITY);
   }
 
   /**
