@@ -51,7 +51,7 @@ final class FleetSpread {
                   each.scenario(),
                   controller,
                   hasBaseline ? Optional.of(baseline) : Optional.empty())
-              : new SampledSpread(each.scenario(), controller));
+              : SampledSpread.of(model, index, controller));
     }
   }
 

@@ -119,7 +119,9 @@ public final class Planner {
    */
   public static boolean usesSpread(Scenario scenario) {
     List<Scenario> classes = scenario.classes().stream().map(AgentClass::scenario).toList();
+    boolean hasMoments = scenario.objective().isPresent() && scenario.population().isContinuous();
     return classes.stream().anyMatch(Scenario::followsPath)
+        || (hasMoments && !scenario.schedule().isEndless())
         || (!scenario.schedule().isEndless()
             && classes.stream()
                 .allMatch(each -> each.plant() instanceof FinitePlant && !each.swarm().shared()));

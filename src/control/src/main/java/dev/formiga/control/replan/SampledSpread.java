@@ -5,21 +5,25 @@ import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.moments.IdealActionRun;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.law.Sampler;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The spread of a plant with no grid, as weighted points that follow the plan's controller. */
 final class SampledSpread implements SpreadModel {
-  private static final int POINTS = Points.BLOCK;
+  
 
   /** A shared plant feels the mean of at most this many draws, which errs towards more noise. */
   private static final int MAX_DRAWS = 16;
@@ -33,24 +37,53 @@ final class SampledSpread implements SpreadModel {
   private final Dynamics dynamics;
   private final Noise noise;
   private final Points points;
-  private final double[] weights = Vectors.filled(POINTS, 1.0 / POINTS);
+  private final int count;
+  private final double[] weights;
 
   /** The action at each point, as [variable][item]. One that gets no action keeps its last. */
   private final double[][] actions;
 
   /** Whether the law had no action for a point when it was last followed. */
-  private final boolean[] isOffPath = new boolean[POINTS];
+  private final boolean[] isOffPath;
 
-  SampledSpread(Scenario scenario, Controller controller) {
+  /** What draws the actions in place of the controller, or null. */
+  private final @Nullable Sampler ideal;
+
+  /** The same class under {@code ideal.action}, if an objective needs its baseline. */
+  private @Nullable SampledSpread baseline;
+
+  private final boolean keepsCorrelations;
+
+  /** The spread of one class of a plan's model. */
+  static SampledSpread of(Scenario model, int agentClass, Controller controller) {
+    Scenario own = model.classes().get(agentClass).scenario();
+    boolean hasObjective = model.objective().isPresent();
+    SampledSpread spread = new SampledSpread(own, controller, hasObjective, null);
+    if (model.objective().filter(Objective::hasOutputs).isPresent()) {
+      Scenario unsteered = IdealActionRun.scenario(model, agentClass);
+      spread.baseline =
+          new SampledSpread(unsteered, controller, true, IdealActionRun.sampler(unsteered));
+    }
+    return spread;
+  }
+
+  /** An objective's margins need the spread far more exactly than a path does. */
+  private SampledSpread(
+      Scenario scenario, Controller controller, boolean hasObjective, @Nullable Sampler ideal) {
     this.scenario = scenario;
+    this.ideal = ideal;
+    keepsCorrelations = hasObjective;
+    count = hasObjective ? PlanStart.ClassStart.points(scenario.swarm().agents()) : Points.BLOCK;
+    weights = Vectors.filled(count, 1.0 / count);
+    isOffPath = new boolean[count];
     schedule = controller.schedule();
     decider = new Decider(controller);
     TruePlant plant = new TruePlant(scenario);
     dynamics = plant.dynamics();
     noise = new Noise(0, schedule.first());
-    points = new Points(scenario.plant().states().dimension(), POINTS);
+    points = new Points(scenario.plant().states().dimension(), count);
     plant.start().draw(points, noise);
-    actions = new double[scenario.plant().actions().dimension()][POINTS];
+    actions = new double[scenario.plant().actions().dimension()][count];
   }
 
   /** Puts every point at a state, unless that is the state of some other plant. */
@@ -62,14 +95,18 @@ final class SampledSpread implements SpreadModel {
 
   @Override
   public void choose(long step, boolean followsPlan) {
+    if (baseline != null) baseline.choose(step, true);
     long t = schedule.first() + step;
     long draws = scenario.swarm().shared() ? Math.min(scenario.swarm().agents(), MAX_DRAWS) : 1;
     double[] state = new double[points.state.length];
     double[] action = new double[actions.length];
-    for (int i = 0; i < POINTS; i++) {
+    for (int i = 0; i < count; i++) {
       points.get(i, state);
       for (int k = 1; k <= draws; k++) {
-        boolean follows = followsPlan && decider.decide(t, state, 0, noise, action);
+        boolean follows =
+            ideal != null
+                ? ideal.sample(ClassSpread.moveTime(schedule, step), state, noise, action)
+                : followsPlan && decider.decide(t, state, 0, noise, action);
         if (followsPlan) isOffPath[i] = !follows;
         if (!follows && !decider.fallBack(t, state, noise, action)) break;
         for (int j = 0; j < action.length; j++) actions[j][i] += (action[j] - actions[j][i]) / k;
@@ -79,6 +116,7 @@ final class SampledSpread implements SpreadModel {
 
   @Override
   public void move(long step) {
+    if (baseline != null) baseline.move(step);
     dynamics.move(ClassSpread.moveTime(schedule, step), points, actions, noise);
   }
 
@@ -93,9 +131,9 @@ final class SampledSpread implements SpreadModel {
   }
 
   private double[] output(String name, int t) {
-    double[] values = new double[POINTS];
+    double[] values = new double[count];
     scenario.output(name).ifPresent(named -> named.quantity().evaluate(t, points, actions, values));
-    return Double.isFinite(Vectors.sum(values)) ? values : new double[POINTS];
+    return Double.isFinite(Vectors.sum(values)) ? values : new double[count];
   }
 
   /**
@@ -104,23 +142,30 @@ final class SampledSpread implements SpreadModel {
    */
   @Override
   public PlanStart.ClassStart start(int agents) {
-    int[] kept = IntStream.range(0, POINTS).filter(i -> !isOffPath[i]).toArray();
-    if (kept.length < (1 - DeadEnds.MAX_SHARE) * POINTS)
-      kept = IntStream.range(0, POINTS).toArray();
+    return new PlanStart.ClassStart(
+        agents, moments(), baseline == null ? new double[0] : baseline.moments());
+  }
+
+  private double[] moments() {
+    int[] kept = IntStream.range(0, count).filter(i -> !isOffPath[i]).toArray();
+    if (kept.length < (1 - DeadEnds.MAX_SHARE) * count)
+      kept = IntStream.range(0, count).toArray();
     double[] shares = Vectors.select(weights, kept);
     Vectors.normalize(shares);
     Space states = scenario.plant().states();
     int n = states.dimension();
-    double[] moments = new double[2 * n];
+    double[] moments = new double[2 * n + (keepsCorrelations ? n * n : 0)];
+    double[][] deviations = new double[n][];
     for (int v = 0; v < n; v++) {
       Axis axis = states.axis(v);
       double[] values = Vectors.select(points.state[v], kept);
       if (axis != null && axis.isPeriodic()) Circular.gather(axis, values, shares);
       double mean = Vectors.dot(shares, values);
-      Arrays.setAll(values, i -> (values[i] - mean) * (values[i] - mean));
+      Arrays.setAll(values, i -> (values[i] - mean) * Math.sqrt(shares[i]));
+      deviations[v] = values;
       moments[v] = states.wrap(v, mean);
       double least = axis == null ? 0 : LEAST_STD * (axis.max() - axis.min());
-      moments[n + v] = Math.max(Math.sqrt(Vectors.dot(shares, values)), least);
+      moments[n + v] = Math.max(Vectors.norm(values), least);
       if (!Double.isFinite(moments[n + v]))
         throw scenario
             .location()
@@ -131,6 +176,10 @@ final class SampledSpread implements SpreadModel {
                     + " is no longer a finite number",
                 "Put the plant back at initial, and start a new run");
     }
-    return new PlanStart.ClassStart(agents, moments, new double[0]);
+    for (int k = 0; k < moments.length - 2 * n; k++) {
+      double stds = moments[n + k / n] * moments[n + k % n];
+      if (stds > 0) moments[2 * n + k] = Vectors.dot(deviations[k / n], deviations[k % n]) / stds;
+    }
+    return moments;
   }
 }

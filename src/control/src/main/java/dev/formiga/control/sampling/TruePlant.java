@@ -2,6 +2,7 @@ package dev.formiga.control.sampling;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;
@@ -65,6 +66,8 @@ public final class TruePlant {
 
   /** Builds a sampler of the first state, which may take as long as a pass over the states. */
   public InitialStateSampler start() {
+    if (scenario.correlatedStart().isPresent())
+      return wrapped(scenario.correlatedStart().get().sampler());
     Distribution initial =
         scenario.ideals() instanceof Ideals.Finite ideals && !plant.hasExactKernel()
             ? ideals.initial()
@@ -75,6 +78,16 @@ public final class TruePlant {
             () ->
                 plant.start(
                     scenario.ideals(), () -> new FiniteMdp(scenario).initial(), conditions));
+  }
+
+  private InitialStateSampler wrapped(InitialStateSampler sampler) {
+    return (points, noise) -> {
+      sampler.draw(points, noise);
+      for (int v = 0; v < points.state.length; v++) {
+        Axis circle = plant.states().circle(v);
+        if (circle != null) Circular.wrap(circle, points.state[v], points.count());
+      }
+    };
   }
 
   /** For each state variable, whether it only ever holds the values of its grid. */

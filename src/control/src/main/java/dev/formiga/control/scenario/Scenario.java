@@ -14,6 +14,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.Simulation;
 import dev.formiga.control.model.cost.Costs;
+import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.model.output.NamedOutput;
@@ -397,6 +398,15 @@ public final class Scenario {
   /** Where it takes over a run, if it is the scenario of one plan among several. */
   public Optional<PlanStart> planStart() {
     return parts.planStart;
+  }
+
+  /**
+   * The first state, if a plan takes over continuous states with their correlations. {@code initial}
+   * may then give only each variable's own normal.
+   */
+  @SuppressWarnings("exports") // Only Formiga's own modules read the normals.
+  public Optional<MultivariateNormal> correlatedStart() {
+    return parts.correlatedStart;
   }
 
   /** The constants of {@code simulation.truth}, which only a simulated plant feels. */

@@ -475,15 +475,23 @@ public final class ScenarioBuilder {
     return withSwarm(start.agents(), parts.swarm.shared());
   }
 
-  /** Starts each state variable at a normal, given all their means and then all their stds. */
+  /** Starts at a normal, given all the means, then all the stds, and then any correlations. */
   private void initialNormals(double[] moments) {
     List<String> names = parts.plant.states().variables();
     int n = names.size();
-    Checks.count(stated.near("replan"), moments.length, 2 * n);
+    boolean isCorrelated = moments.length == 2 * n + n * n;
+    if (!isCorrelated) Checks.count(stated.near("replan"), moments.length, 2 * n);
+    double[] mean = Arrays.copyOf(moments, n);
+    double[][] covariance = new double[n][n];
+    for (int k = 0; k < n * n; k++) {
+      double correlation = k / n == k % n ? 1 : isCorrelated ? moments[2 * n + k] : 0;
+      covariance[k / n][k % n] = correlation * (moments[n + k / n] * moments[n + k % n]);
+    }
+    if (isCorrelated)
+      parts.correlatedStart =
+          Optional.of(MultivariateNormal.of(mean, covariance, n, stated.near("replan")));
     if (parts.ideals instanceof Ideals.Normal) {
-      double[][] covariance = new double[n][n];
-      for (int v = 0; v < n; v++) covariance[v][v] = moments[n + v] * moments[n + v];
-      initial(Arrays.copyOf(moments, n), covariance);
+      initial(mean, covariance);
     } else {
       initial(
           factors -> {

@@ -44,6 +44,7 @@ final class ScenarioParts {
   List<Event> events = List.of();
   Optional<Replanning> replanning = Optional.empty();
   Optional<PlanStart> planStart = Optional.empty();
+  Optional<MultivariateNormal> correlatedStart = Optional.empty();
 
   /**
    * The fleet of which the scenario is a class. It has the objective, and says whether robots
@@ -98,6 +99,7 @@ final class ScenarioParts {
     events = other.events;
     replanning = other.replanning;
     planStart = other.planStart;
+    correlatedStart = other.correlatedStart;
     fleet = other.fleet;
     startsNominal = other.startsNominal;
     holds = other.holds;

@@ -22,8 +22,8 @@ public final class NominalLaw {
   public static SafeAction extended(SafeAction safe, Schedule schedule) {
     if (schedule.extraSteps() == 0 || !(safe instanceof SafeAction.Nominal nominal)) return safe;
     if (nominal.law().steps() == 1 || nominal.law().steps() == schedule.steps()) return safe;
-    if (nominal.law() instanceof GaussianLaw normal)
-      return new SafeAction.Nominal(extended(normal, schedule));
+    if (nominal.law().finite().isEmpty())
+      return new SafeAction.Nominal(extended((GaussianLaw) nominal.law(), schedule));
 
     TableLaw table = nominal.law().storedTable().orElseThrow();
     IntBuffer[] blocks = new IntBuffer[table.storedSteps()];

@@ -19,8 +19,8 @@ abstract class AgentModel {
   final Scenario scenario;
   final Variables variables;
 
-  private final Expectation runningCost;
-  private final Expectation finalCost;
+  private final FunctionMean runningCost;
+  private final FunctionMean finalCost;
 
   /**
    * How a move spreads agents that stand near one pair.
@@ -43,8 +43,8 @@ abstract class AgentModel {
     this.scenario = scenario;
     Plant plant = scenario.plant();
     variables = new Variables(plant.states(), plant.actions());
-    runningCost = Expectation.of(scenario.costs().running(), plant, Expectation.Argument.PAIR);
-    finalCost = Expectation.of(scenario.costs().terminal(), plant, Expectation.Argument.STATE);
+    runningCost = FunctionMean.of(scenario.costs().running(), plant, FunctionMean.Argument.PAIR);
+    finalCost = FunctionMean.of(scenario.costs().terminal(), plant, FunctionMean.Argument.STATE);
   }
 
   /** The model of a scenario that has no objective. */
@@ -104,7 +104,7 @@ abstract class AgentModel {
   }
 
   /** What an agent pays at the start of a move, apart from the constant of its spreading. */
-  Expansion departure(int move, Motion motion) {
+  Expansion departure(int move, ClassMotion motion) {
     ClampedNormal pairs = motion.pairs();
     Draw draw = motion.draw();
     double entropy = (MultivariateNormal.logDet(draw.covariance()) + draw.mean().getNumRows()) / 2;

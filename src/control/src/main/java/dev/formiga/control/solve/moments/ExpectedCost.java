@@ -5,7 +5,7 @@ import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.linear.Coefficients;
-import dev.formiga.control.solve.moments.Expectation.Argument;
+import dev.formiga.control.solve.moments.FunctionMean.Argument;
 import java.util.Optional;
 import org.ejml.simple.SimpleMatrix;
 
@@ -14,11 +14,11 @@ import org.ejml.simple.SimpleMatrix;
  * exact for a quadratic, and otherwise a quadrature. An instance serves one thread.
  */
 public final class ExpectedCost {
-  private final Expectation expectation;
+  private final FunctionMean expectation;
   private final Variables variables;
 
   private ExpectedCost(Optional<? extends Cost> cost, Plant plant, Argument argument) {
-    expectation = Expectation.of(cost, plant, argument);
+    expectation = FunctionMean.of(cost, plant, argument);
     variables = new Variables(plant.states(), plant.actions());
   }
 

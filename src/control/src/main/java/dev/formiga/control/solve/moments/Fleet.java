@@ -6,6 +6,7 @@ import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** The classes of a scenario whose agents have continuous states, and the outputs of its terms. */
@@ -20,11 +21,14 @@ final class Fleet {
   final double effort;
 
   Fleet(Scenario scenario) {
+    this(scenario, c -> scenario.classes().get(c).scenario().forOneAgent());
+  }
+
+  /** Takes the scenario of each class as one of its agents sees it. */
+  Fleet(Scenario scenario, IntFunction<Scenario> ofClass) {
     this.scenario = scenario;
     agents =
-        scenario.classes().stream()
-            .map(each -> AgentModel.of(each.scenario().forOneAgent()))
-            .toList();
+        IntStream.range(0, scenario.classes().size()).mapToObj(ofClass).map(AgentModel::of).toList();
     shares = scenario.classes().stream().mapToDouble(AgentClass::agents).toArray();
     Vectors.normalize(shares);
     effort =
@@ -57,14 +61,14 @@ final class Fleet {
   }
 
   /** Follows each class through a move. */
-  List<Motion> move(int move, List<MultivariateNormal> states, List<Draw> draws) {
+  List<ClassMotion> move(int move, List<MultivariateNormal> states, List<Draw> draws) {
     return IntStream.range(0, classes())
-        .mapToObj(c -> Motion.of(agents.get(c), move, states.get(c), draws.get(c), null))
+        .mapToObj(c -> ClassMotion.of(agents.get(c), move, states.get(c), draws.get(c), null))
         .toList();
   }
 
   /** An output's mean over all agents during a move, given each class's motion. */
-  double mean(FleetOutput output, int move, List<Motion> motions) {
+  double mean(FleetOutput output, int move, List<ClassMotion> motions) {
     double sum = 0;
     for (int c = 0; c < classes(); c++)
       sum += shares[c] * output.mean(c, move, motions.get(c)).value();

@@ -27,19 +27,19 @@ final class FleetOutput {
   /** By class. One that has none contributes 0. */
   private final List<Optional<Quantity>> quantities;
 
-  private final List<Expectation> expectations = new ArrayList<>();
+  private final List<FunctionMean> expectations = new ArrayList<>();
 
   FleetOutput(List<AgentModel> agents, Function<Scenario, Optional<Quantity>> ofClass) {
     quantities = agents.stream().map(agent -> ofClass.apply(agent.scenario)).toList();
     namesAction = quantities.stream().flatMap(Optional::stream).anyMatch(Quantity::namesAction);
-    Expectation.Argument argument =
-        namesAction ? Expectation.Argument.PAIR : Expectation.Argument.STATE;
+    FunctionMean.Argument argument =
+        namesAction ? FunctionMean.Argument.PAIR : FunctionMean.Argument.STATE;
     for (int c = 0; c < agents.size(); c++)
-      expectations.add(Expectation.of(quantities.get(c), agents.get(c).scenario.plant(), argument));
+      expectations.add(FunctionMean.of(quantities.get(c), agents.get(c).scenario.plant(), argument));
     isExact =
         agents.stream().allMatch(AgentModel::staysNormal)
-            && expectations.stream().allMatch(Expectation::isQuadratic);
-    isNormal = isExact && expectations.stream().allMatch(Expectation::isAffine);
+            && expectations.stream().allMatch(FunctionMean::isQuadratic);
+    isNormal = isExact && expectations.stream().allMatch(FunctionMean::isAffine);
   }
 
   /** The output of a term. */
@@ -53,12 +53,12 @@ final class FleetOutput {
   }
 
   /** The agents of whom it is taken during a move. */
-  ClampedNormal agentsOf(Motion motion) {
+  ClampedNormal agentsOf(ClassMotion motion) {
     return namesAction ? motion.pairs() : motion.next();
   }
 
   /** Its mean over a class during a move. */
-  Expansion mean(int agentClass, int move, Motion motion) {
+  Expansion mean(int agentClass, int move, ClassMotion motion) {
     return expectations.get(agentClass).at(namesAction ? move : move + 1, agentsOf(motion));
   }
 

@@ -13,15 +13,15 @@ import org.ejml.simple.SimpleMatrix;
 /** A class of agents on a plant of equations with no grid, which is linearized at their mean. */
 final class GridlessAgent extends AgentModel {
   private final GridlessModel model;
-  private final Expectation idealAction;
-  private final Expectation idealState;
+  private final FunctionMean idealAction;
+  private final FunctionMean idealState;
 
   GridlessAgent(Scenario scenario) {
     super(scenario);
     model = new GridlessModel(scenario);
-    idealAction = new Expectation(model.drawSquares(), scenario.plant(), Expectation.Argument.DRAW);
+    idealAction = new FunctionMean(model.drawSquares(), scenario.plant(), FunctionMean.Argument.DRAW);
     idealState =
-        new Expectation(model.stateSquares(), scenario.plant(), Expectation.Argument.STATE);
+        new FunctionMean(model.stateSquares(), scenario.plant(), FunctionMean.Argument.STATE);
   }
 
   @Override
@@ -31,7 +31,7 @@ final class GridlessAgent extends AgentModel {
 
   @Override
   MultivariateNormal initial() {
-    return model.initial();
+    return scenario.correlatedStart().orElse(model.initial());
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.objective.Baseline;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.TermOutput;
+import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.Sampler;
 import java.util.Arrays;
@@ -30,8 +31,12 @@ final class IdealActionOutputs implements Baseline {
 
   private final Fleet fleet;
 
-  IdealActionOutputs(Fleet fleet) {
-    this.fleet = fleet;
+  IdealActionOutputs(Fleet steered) {
+    Scenario scenario = steered.scenario;
+    fleet =
+        scenario.planStart().isEmpty()
+            ? steered
+            : new Fleet(scenario, c -> IdealActionRun.scenario(scenario, c));
   }
 
   @Override
@@ -129,9 +134,9 @@ final class IdealActionOutputs implements Baseline {
       double[] means = new double[moves];
       for (int i = 0; i < moves; i++) {
         int move = fleet.scenario.schedule().move(now++);
-        List<Motion> motions = fleet.move(move, states, fleet.idealDraws(move, states));
+        List<ClassMotion> motions = fleet.move(move, states, fleet.idealDraws(move, states));
         means[i] = fleet.mean(output, move, motions);
-        states = Motion.ends(motions);
+        states = ClassMotion.ends(motions);
       }
       return means;
     }

@@ -40,7 +40,7 @@ final class LocalCosts {
         else arrival = arrival.plus(prices[k][t], output);
       }
 
-      Motion motion = step.motion();
+      ClassMotion motion = step.motion();
       Expansion target = Expansion.zero(n);
       for (TargetMiss miss : plan.misses(t)) target = target.plus(1, miss.charges.get(c));
       targets[t] = target.curvature();

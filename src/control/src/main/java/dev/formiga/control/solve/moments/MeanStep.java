@@ -75,7 +75,7 @@ final class MeanStep {
       SimpleMatrix slope = new SimpleMatrix(n + m, 1);
       SimpleMatrix curvature = new SimpleMatrix(n + m, n + m);
       for (int c = 0; c < costs.size(); c++) {
-        Motion motion = plan.motion(t, c);
+        ClassMotion motion = plan.motion(t, c);
         LocalCosts own = costs.get(c);
         double share = plan.fleet.shares[c];
         SimpleMatrix arrival = convex ? convex(own.arrivals[t]) : own.arrivals[t];
@@ -112,17 +112,17 @@ final class MeanStep {
   }
 
   /** [−K, I], which takes a change of the pair to the part of it that the law does not make. */
-  private static SimpleMatrix departureFromLaw(Motion motion) {
+  private static SimpleMatrix departureFromLaw(ClassMotion motion) {
     SimpleMatrix gain = motion.draw().gain();
     return gain.negative().concatColumns(SimpleMatrix.identity(gain.getNumRows()));
   }
 
-  private SimpleMatrix precision(int c, Motion motion) {
+  private SimpleMatrix precision(int c, ClassMotion motion) {
     return precision(motion, plan.fleet.agents.get(c).scenario.effort());
   }
 
   /** The curvature by the pair of effort times the divergence of another law from a motion's. */
-  static SimpleMatrix precision(Motion motion, double effort) {
+  static SimpleMatrix precision(ClassMotion motion, double effort) {
     return Expansion.through(departureFromLaw(motion), motion.draw().covariance().invert())
         .scale(effort);
   }

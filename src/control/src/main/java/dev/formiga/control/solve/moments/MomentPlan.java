@@ -35,7 +35,7 @@ final class MomentPlan {
    * @param departure what an agent pays for its pair
    * @param arrival what it pays for its next state
    */
-  record Step(Motion motion, Expansion departure, Expansion arrival, List<Expansion> outputs) {}
+  record Step(ClassMotion motion, Expansion departure, Expansion arrival, List<Expansion> outputs) {}
 
   /** Chooses the classes' draws at a step, given their states. */
   interface Choice {
@@ -67,8 +67,8 @@ final class MomentPlan {
       List<Step> classes = new ArrayList<>();
       for (int c = 0; c < fleet.classes(); c++) {
         AgentModel.Spreading spreading = held == null ? null : held.motion(t, c).spreading();
-        Motion motion =
-            Motion.of(fleet.agents.get(c), stretch.move(t), states.get(c), draws.get(c), spreading);
+        ClassMotion motion =
+            ClassMotion.of(fleet.agents.get(c), stretch.move(t), states.get(c), draws.get(c), spreading);
         if (!motion.isFinite()) {
           costs[t] = Double.NaN;
           return;
@@ -86,7 +86,7 @@ final class MomentPlan {
     }
   }
 
-  private Step measure(int t, int c, Motion motion) {
+  private Step measure(int t, int c, ClassMotion motion) {
     AgentModel agent = fleet.agents.get(c);
     int move = stretch.move(t);
     Step step =
@@ -143,7 +143,7 @@ final class MomentPlan {
     return steps.get(t).get(c);
   }
 
-  Motion motion(int t, int c) {
+  ClassMotion motion(int t, int c) {
     return step(t, c).motion;
   }
 

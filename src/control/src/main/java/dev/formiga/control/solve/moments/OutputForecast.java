@@ -1,6 +1,8 @@
 package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.scenario.PlanStart;
+import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.population.PoissonTail;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
@@ -54,6 +56,7 @@ final class OutputForecast {
     errors = new double[bias.length];
     tails = new PoissonTail[bias.length];
     double agents = plan.fleet.size();
+    double carried = 1 + errorOfStart(plan.fleet.scenario);
 
     int steps = isNormal ? means.length : measured.length;
     double[] counts = new double[bias.length];
@@ -78,7 +81,7 @@ final class OutputForecast {
         tails,
         slot ->
             new PoissonTail(
-                second[slot] / agents + errors[slot] * errors[slot],
+                carried * second[slot] / agents + errors[slot] * errors[slot],
                 second[slot] > 0 ? Math.sqrt(fourth[slot] / second[slot]) / agents : 0));
   }
 
@@ -99,6 +102,19 @@ final class OutputForecast {
                 new OutputForecast(
                     plan, outputs.get(k), run.means[k], run.variances[k], measured[k]))
         .toList();
+  }
+
+  /**
+   * A plan that takes over a run starts from the moments of some points. This bounds the variance
+   * that their error adds, as a share of the fleet's own.
+   */
+  private static double errorOfStart(Scenario scenario) {
+    return scenario.planStart().stream()
+        .flatMap(start -> start.classes().stream())
+        .filter(each -> each.spread().length > 0)
+        .mapToDouble(each -> (double) each.agents() / PlanStart.ClassStart.points(each.agents()))
+        .max()
+        .orElse(0);
   }
 
   private static FleetSample.Measured[][] sample(

@@ -65,9 +65,9 @@ final class PlannedRun {
       if (t == steps - steps / 2 / cycle * cycle) halfway = last;
       int step = lawStep.applyAsInt(t);
       int move = plan.stretch.move(t);
-      List<Motion> motions = fleet.move(move, last, plan.draws(step, last));
-      if (!motions.stream().allMatch(Motion::isFinite)) {
-        last = Motion.ends(motions);
+      List<ClassMotion> motions = fleet.move(move, last, plan.draws(step, last));
+      if (!motions.stream().allMatch(ClassMotion::isFinite)) {
+        last = ClassMotion.ends(motions);
         return;
       }
       for (int c = 0; c < motions.size(); c++) {
@@ -79,7 +79,7 @@ final class PlannedRun {
           variances[k][t] += fleet.shares[c] * output.slope().dot(covariance.mult(output.slope()));
         }
       }
-      last = Motion.ends(motions);
+      last = ClassMotion.ends(motions);
     }
   }
 

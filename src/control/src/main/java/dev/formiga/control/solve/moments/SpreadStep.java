@@ -40,7 +40,7 @@ final class SpreadStep {
     double divergence = 0;
     SimpleMatrix value = new SimpleMatrix(n, n);
     for (int t = plan.steps() - 1; t >= 0; t--) {
-      Motion motion = plan.motion(t, c);
+      ClassMotion motion = plan.motion(t, c);
       SimpleMatrix jacobian = motion.pairs().withChances(motion.spreading().jacobian());
       SimpleMatrix precision = MeanStep.precision(motion, effort);
       SimpleMatrix curvature =

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * quadratic are exact, and each other part is a {@link Quadrature} over the variables that it
  * names. An instance serves one thread.
  */
-final class Expectation {
+final class FunctionMean {
   private final int width;
   private final int slots;
   private final boolean seesDraws;
@@ -46,7 +46,7 @@ final class Expectation {
   }
 
   /** Takes an expression that is bound to a plant's slots. */
-  Expectation(Expression bound, Plant plant, Argument argument) {
+  FunctionMean(Expression bound, Plant plant, Argument argument) {
     variables = new Variables(plant.states(), plant.actions());
     width = argument == Argument.STATE ? variables.n() : variables.width();
     slots = plant.slots().size();
@@ -64,7 +64,7 @@ final class Expectation {
               .toList();
       if (degree.isQuadratic(part) && entries.stream().noneMatch(variables::isPeriodic))
         exact = exact == null ? part : sum(exact, part);
-      else byEntries.merge(entries, part, Expectation::sum);
+      else byEntries.merge(entries, part, FunctionMean::sum);
     }
     quadratic = exact == null ? null : new QuadraticCost(exact, null, plant.slots(), width);
     byEntries.forEach((entries, part) -> others.add(quadrature(entries, part)));
@@ -72,11 +72,11 @@ final class Expectation {
   }
 
   /** Takes a scenario's cost or output, which may be Java code. */
-  static Expectation of(Optional<? extends Cost> function, Plant plant, Argument argument) {
+  static FunctionMean of(Optional<? extends Cost> function, Plant plant, Argument argument) {
     Cost stated = function.orElse(null);
     if (stated instanceof Quantity written)
-      return new Expectation(written.formula().bind(plant.slots(), plant.scope()), plant, argument);
-    Expectation coded = new Expectation(new Expression.Constant(0), plant, argument);
+      return new FunctionMean(written.formula().bind(plant.slots(), plant.scope()), plant, argument);
+    FunctionMean coded = new FunctionMean(new Expression.Constant(0), plant, argument);
     if (stated != null) coded.addCode(stated);
     return coded;
   }
@@ -116,7 +116,7 @@ final class Expectation {
   /** The terms of a sum, with any factor that names no variable multiplied into each. */
   private static List<Expression> parts(Expression whole, Affine degree) {
     if (whole instanceof Expression.Unary unary && unary.operator() == Operator.NEGATE)
-      return map(parts(unary.argument(), degree), Expectation::negated);
+      return map(parts(unary.argument(), degree), FunctionMean::negated);
     if (!(whole instanceof Expression.Binary binary) || degree.isFree(whole)) return List.of(whole);
     Operator operator = binary.operator();
     Expression left = binary.left();

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param jacobian the derivatives of the next mean by the mean of the clamped pairs
  * @param next the states at the end of the move
  */
-record Motion(
+record ClassMotion(
     MultivariateNormal states,
     Draw draw,
     ClampedNormal pairs,
@@ -25,7 +25,7 @@ record Motion(
    *
    * @param held how to spread the agents, or null for the plant's spreading at their mean
    */
-  static Motion of(
+  static ClassMotion of(
       AgentModel agent,
       int move,
       MultivariateNormal states,
@@ -41,11 +41,11 @@ record Motion(
             .plus(spreading.noise());
     ClampedNormal next =
         new ClampedNormal(new MultivariateNormal(tangent.next(), covariance), agent.variables);
-    return new Motion(states, draw, pairs, mean, spreading, tangent.jacobian(), next);
+    return new ClassMotion(states, draw, pairs, mean, spreading, tangent.jacobian(), next);
   }
 
   /** The states at which some motions end. */
-  static List<MultivariateNormal> ends(List<Motion> motions) {
+  static List<MultivariateNormal> ends(List<ClassMotion> motions) {
     return motions.stream().map(motion -> motion.next.drawn).toList();
   }
 
