@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.ejml.data.DMatrixRMaj;
 
 /**
@@ -102,13 +101,10 @@ public final class AffineSolver implements Solver {
     }
     double[] end = search.path()[problem.horizon];
     if (scenario.schedule().repeats()) {
-      // With no stated ranges, the limits come from the stds alone, so those must cover every
-      // cycle.
-      if (!problem.model.statesRanges()) widenForNextCycle(steps, covariance);
-      requireClosed(
-          new Step(laws.get(0), steps.get(0).stds, new double[n], new double[n]),
-          end,
-          ranges(points(steps, end), stds(steps, LocalLaw.stds(covariance))));
+      // With no stated ranges, the caller sets the limits, and so is the one to judge the gap.
+      Step first = new Step(laws.get(0), steps.get(0).stds, new double[n], new double[n]);
+      if (problem.model.statesRanges())
+        PathClosure.require(scenario, first.point(), end, v -> maxDeviation(first, v));
       if (problem.step.isRandom()) widenForNextCycle(steps, covariance);
     }
     if (scenario.schedule().holds()) {
@@ -154,36 +150,21 @@ public final class AffineSolver implements Solver {
         reach.forEver(design.law));
   }
 
-  /** A fleet would go safe at the start of the second cycle, unless the path returns. */
-  private void requireClosed(Step first, double[] end, double[] ranges) {
-    for (int v = 0; v < n; v++) {
-      double gap = problem.states.difference(v, end[v], first.point()[v]);
-      if (Math.abs(gap) <= maxDeviation(first, v, ranges) / 2) continue;
-      throw scenario
-          .location()
-          .near("then")
-          .error(
-              "the path cannot repeat: %s starts at %s and ends at %s"
-                  .formatted(problem.axis(v).name(), show(first.point()[v]), show(end[v])),
-              "Add a final_cost that brings it back, or remove then: repeat");
-    }
-  }
-
   /** Takes the steps, and the point and the stds that the last one leads to. */
   private Solution solution(
       List<Step> steps, double[] end, double[] endStds, double pathCost, double costOfNoise) {
-    double[][] points = points(steps, end);
-    double[][] stds = stds(steps, endStds);
-    double[] ranges = ranges(points, stds);
+    double[][] points = new double[steps.size() + 1][];
+    double[][] stds = new double[points.length][];
+    Arrays.setAll(points, t -> t < steps.size() ? steps.get(t).point() : end);
+    Arrays.setAll(stds, t -> t < steps.size() ? steps.get(t).stds : endStds);
     double[] states = new double[points.length * n];
     for (int t = 0; t < points.length; t++) System.arraycopy(points[t], 0, states, t * n, n);
     float[] deviations = new float[steps.size() * n];
     for (int k = 0; k < deviations.length; k++)
-      deviations[k] = maxDeviation(steps.get(k / n), k % n, ranges);
-    List<String> notes = new ArrayList<>();
-    if (problem.model.statesRanges()) notes.addAll(notesOnStates(points, stds));
+      deviations[k] = maxDeviation(steps.get(k / n), k % n);
+    List<String> notes = notesOnStates(points, stds);
     notes.addAll(notesOnDraws(steps));
-    notes.addAll(notesOnOutcomes(steps, ranges));
+    notes.addAll(notesOnOutcomes(steps));
     return new Solution(
         new GaussianLaw(
             problem.actions,
@@ -193,20 +174,6 @@ public final class AffineSolver implements Solver {
         null,
         Map.of("path_cost", pathCost),
         notes);
-  }
-
-  private static double[][] points(List<Step> steps, double[] end) {
-    return Stream.concat(steps.stream().map(Step::point), Stream.of(end)).toArray(double[][]::new);
-  }
-
-  private static double[][] stds(List<Step> steps, double[] end) {
-    return Stream.concat(steps.stream().map(Step::stds), Stream.of(end)).toArray(double[][]::new);
-  }
-
-  private double[] ranges(double[][] points, double[][] stds) {
-    double[] ranges = new double[n];
-    Arrays.setAll(ranges, v -> problem.model.range(v, points, stds));
-    return ranges;
   }
 
   /** Each state variable's stated {@code max_deviation}, or else the whole of any stated range. */
@@ -219,8 +186,8 @@ public final class AffineSolver implements Solver {
     return limits;
   }
 
-  private float maxDeviation(Step step, int v, double[] ranges) {
-    return limits.maxDeviation(v, ranges[v], step.stds[v], step.offsets[v], step.reach[v]);
+  private float maxDeviation(Step step, int v) {
+    return limits.maxDeviation(v, step.stds[v], step.offsets[v], step.reach[v]);
   }
 
   private List<String> notesOnStates(double[][] points, double[][] stds) {
@@ -252,19 +219,16 @@ public final class AffineSolver implements Solver {
     return notes;
   }
 
-  private List<String> notesOnOutcomes(List<Step> steps, double[] ranges) {
+  private List<String> notesOnOutcomes(List<Step> steps) {
     List<String> notes = new ArrayList<>();
     for (int v = 0; v < n; v++) {
       int t = 0;
-      while (t < steps.size() && steps.get(t).reach[v] <= maxDeviation(steps.get(t), v, ranges))
-        t++;
+      while (t < steps.size() && steps.get(t).reach[v] <= maxDeviation(steps.get(t), v)) t++;
       if (t < steps.size())
         notes.add(
             "One outcome of plant.random can take %s further than %s from the path%s, and agents then take their safe action. Simulate it, and widen max_deviation or the ranges."
                 .formatted(
-                    problem.axis(v).name(),
-                    show(maxDeviation(steps.get(t), v, ranges)),
-                    limits.atStep(t)));
+                    problem.axis(v).name(), show(maxDeviation(steps.get(t), v)), limits.atStep(t)));
     }
     return notes;
   }

@@ -56,11 +56,6 @@ final class EquationsPathModel implements PathModel {
     return true;
   }
 
-  @Override
-  public double range(int variable, double[][] points, double[][] stds) {
-    return axis(variable).max() - axis(variable).min();
-  }
-
   /** It refuses a std that no normal can have. */
   @Override
   public StepNoise noiseAt(DifferentiableStep step, double[] point, int substeps) {

@@ -160,7 +160,7 @@ public final class GridlessModel {
       double std = Math.sqrt(Math.max(0, states.get(k / n).covariance().get(v, v)));
       // In a large fleet, some agent will meet even the rarest outcomes of a random variable.
       double reach = problem.step.isRandom() ? problem.range(v) : 0;
-      deviations[k] = limits.maxDeviation(v, problem.range(v), std, offsets[k / n][v], reach);
+      deviations[k] = limits.maxDeviation(v, std, offsets[k / n][v], reach);
     }
     double[] path = Arrays.stream(means(states)).flatMapToDouble(Arrays::stream).toArray();
     return new GaussianLaw(

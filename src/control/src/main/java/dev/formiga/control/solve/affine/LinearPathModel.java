@@ -105,17 +105,12 @@ final class LinearPathModel implements PathModel {
 
   @Override
   public Axis axis(int entry) {
-    return ranges.forSearch(entry);
+    return ranges.of(entry);
   }
 
   @Override
   public boolean statesRanges() {
     return false;
-  }
-
-  @Override
-  public double range(int variable, double[][] points, double[][] stds) {
-    return ranges.aboutPath(variable, points, stds);
   }
 
   @Override

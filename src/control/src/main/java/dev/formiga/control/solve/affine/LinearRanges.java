@@ -11,15 +11,10 @@ import java.util.List;
 import org.ejml.data.Complex_F64;
 import org.ejml.simple.SimpleMatrix;
 
-/** Ranges for the variables of a linear plant, which its scenario does not state. */
+/** Ranges that give the search its scales, since a linear plant's scenario states none. */
 final class LinearRanges {
-  /** A range for the search reaches so many stds to each side of a mean. */
+  /** A range reaches so many stds to each side of a mean. */
   private static final double STDS = 4;
-
-  /**
-   * About a path it reaches further, so that a limit leaves room for more noise than was stated.
-   */
-  private static final double STDS_ABOUT_PATH = 20;
 
   /** The most steps over which actions are followed to see how far they move the state. */
   private static final int MAX_STEPS = 64;
@@ -85,18 +80,8 @@ final class LinearRanges {
    * The range of a point's entry before any path is known. That of a state variable holds its
    * start, its ideal and what actions of the usual size can reach.
    */
-  Axis forSearch(int entry) {
+  Axis of(int entry) {
     return axes[entry];
-  }
-
-  /**
-   * The length of the range that holds a state variable's ideal, its path and the runs about it.
-   */
-  double aboutPath(int variable, double[][] points, double[][] stds) {
-    DoubleSummaryStatistics values = ofIdeals(variable);
-    for (int t = 0; t < points.length; t++)
-      include(values, points[t][variable], STDS_ABOUT_PATH * stds[t][variable]);
-    return length(values);
   }
 
   /** The values within one std of the ideal's mean, at the steps at which it has a std. */

@@ -24,12 +24,13 @@ final class PathLimits {
   }
 
   /**
-   * A variable's limit at one step, given the length of its range.
+   * A variable's limit at one step.
    *
    * @param offset how far its mean may be from the path
    * @param reach how far from that mean one outcome of the random variables may have taken it
    */
-  float maxDeviation(int variable, double range, double std, double offset, double reach) {
+  float maxDeviation(int variable, double std, double offset, double reach) {
+    double range = problem.range(variable);
     // However wide the spread becomes, a state that is a whole range away is far.
     double spread = STDS_FROM_PATH * std;
     double usual = Math.max(RANGE_FROM_PATH * range, spread < range ? spread : range);

@@ -37,14 +37,6 @@ interface PathModel {
    */
   boolean statesRanges();
 
-  /**
-   * The length of a state variable's range, from which its default {@code max_deviation} follows.
-   *
-   * @param points the path
-   * @param stds each variable's expected std at each of those points
-   */
-  double range(int variable, double[][] points, double[][] stds);
-
   /** The plant's noise at a point, given the step that was compiled from the {@link #equations}. */
   StepNoise noiseAt(DifferentiableStep step, double[] point, int substeps);
 
