@@ -9,6 +9,7 @@ import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.affine.AffineSolver;
 import dev.formiga.control.solve.affine.PathClosure;
 import dev.formiga.control.solve.linear.LawStep;
+import dev.formiga.control.solve.linear.LinearLimits;
 import dev.formiga.control.solve.linear.LinearStages;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;

@@ -34,6 +34,13 @@ final class LevelSearch {
    */
   record Result(PlanSearch search, PlannedRun run, List<OutputForecast> forecasts) {}
 
+  /** How far the limits had to be loosened in all, as a share of their outputs' ranges. */
+  double loosening() {
+    return levels.stream()
+        .mapToDouble(each -> (each.loosened[1] - each.loosened[0]) / each.range())
+        .sum();
+  }
+
   LevelSearch(MomentProblem problem, MomentPlan first, Controllers controllers, Progress progress) {
     this.problem = problem;
     this.first = first;
@@ -51,7 +58,7 @@ final class LevelSearch {
   }
 
   /**
-   * Finds the plan, or refuses limits that no plan meets.
+   * Finds the plan. It is for looser limits than the scenario's if there is a {@link #loosening}.
    *
    * @param shorter what a search on a shorter stretch has found, or null
    */
@@ -61,13 +68,15 @@ final class LevelSearch {
     if (conflict.isEmpty() || result.run.unsettled().isPresent()) return result;
 
     // The margins of the last plan may be smaller than those with which the limits were missed.
-    InputException refusal = refusal();
-    conflict = OptionalInt.empty();
+    List<double[]> enough = levels.stream().map(each -> each.loosened.clone()).toList();
     levels.forEach(each -> Arrays.fill(each.loosened, 0));
-    levels.forEach(each -> noteConflict(each.aim()));
-    if (conflict.isPresent() || !search.run()) throw refusal;
-    result = settle();
-    if (conflict.isPresent()) throw refusal;
+    levels.forEach(TermLevels::aim);
+    if (loosening() == 0 && search.run()) {
+      Result again = settle();
+      if (loosening() == 0) return again;
+    }
+    for (int k = 0; k < levels.size(); k++)
+      System.arraycopy(enough.get(k), 0, levels.get(k).loosened, 0, 2);
     return result;
   }
 
@@ -92,7 +101,7 @@ final class LevelSearch {
       if (settled) return new Result(search, run, forecasts);
       plans++;
     }
-    if (conflict.isPresent()) throw refusal();
+    if (loosening() > 0) throw refusal();
     throw new NotConvergedException(
         problem.fleet.location().place(),
         "after " + MAX_ROUNDS + " plans the real fleet still passes its limits",
@@ -103,7 +112,8 @@ final class LevelSearch {
     if (conflict.isEmpty()) conflict = step;
   }
 
-  private InputException refusal() {
+  /** The refusal of limits that had to be loosened, to throw. */
+  InputException refusal() {
     List<BoundTerm> involved = new ArrayList<>();
     List<String> changes = new ArrayList<>();
     for (int k = 0; k < levels.size(); k++) {

@@ -1,8 +1,6 @@
 package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.internal.numerics.PerStep;
-import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.LinearStep;
@@ -11,12 +9,12 @@ import dev.formiga.control.model.density.NormalIdeal;
 import dev.formiga.control.model.density.Semidefinite;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.linear.LinearLimits;
+import dev.formiga.control.solve.linear.LinearStages;
 import dev.formiga.runtime.law.GaussianLaw;
-import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.runtime.law.Sampler;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -26,17 +24,14 @@ import org.ejml.simple.SimpleMatrix;
 final class LinearAgent extends AgentModel {
   private final LinearModel plant;
   private final Ideals.Normal ideals;
+  private final LinearStages stages;
   private final PerStep<Spreading> spreadings;
 
   LinearAgent(Scenario scenario) {
     super(scenario);
     plant = new TruePlant(scenario).requireLinearModel();
     ideals = (Ideals.Normal) scenario.ideals();
-    if (ideals.action() == null)
-      throw scenario
-          .location()
-          .near("ideal")
-          .error("an objective on a linear plant needs ideal.action", "Add its covariance");
+    stages = new LinearStages(scenario);
     spreadings =
         new PerStep<>(plant.changesWithTime() || ideals.changesWithTime(), this::spreading);
   }
@@ -57,12 +52,12 @@ final class LinearAgent extends AgentModel {
 
   @Override
   boolean staysNormal() {
-    return maxDeviations().isEmpty();
+    // Default limits are so far out that they stop no agent.
+    return !limits().areStated();
   }
 
-  /** How far some variables may be from the fleet's mean, before an agent takes its safe action. */
-  private Map<String, Double> maxDeviations() {
-    return scenario.family() instanceof Family.AboutPath family ? family.maxDeviation() : Map.of();
+  private LinearLimits limits() {
+    return new LinearLimits(scenario, stages);
   }
 
   @Override
@@ -119,17 +114,16 @@ final class LinearAgent extends AgentModel {
 
   @Override
   GaussianLaw law(List<double[]> blocks, List<MultivariateNormal> states, double[][] offsets) {
-    if (staysNormal()) return unlimitedLaw(blocks);
-    List<String> names = plant.states().variables();
-    float[] deviations = new float[blocks.size() * names.size()];
-    for (int k = 0; k < deviations.length; k++) {
-      double stated = maxDeviations().getOrDefault(names.get(k % names.size()), Double.MAX_VALUE);
-      deviations[k] = (float) Vectors.clamp(stated, Float.MIN_NORMAL, Float.MAX_VALUE);
+    if (!scenario.followsPath()) return unlimitedLaw(blocks);
+    LinearLimits limits = limits();
+    for (int t = 0; t < states.size(); t++) {
+      double[] variances = states.get(t).covariance().diag().getDDRM().data;
+      limits.add(
+          states.get(t).mean().getDDRM().data,
+          Arrays.stream(variances).map(variance -> Math.sqrt(Math.max(0, variance))).toArray(),
+          offsets[Math.min(t, offsets.length - 1)]);
     }
-    double[] path =
-        states.stream().flatMapToDouble(each -> Arrays.stream(each.mean().getDDRM().data)).toArray();
-    return new GaussianLaw(
-        plant.actions(), blocks, new PlannedPath(plant.states(), path, deviations));
+    return new GaussianLaw(plant.actions(), blocks, limits.path());
   }
 
   private GaussianLaw unlimitedLaw(List<double[]> blocks) {

@@ -28,6 +28,9 @@ public final class MomentSolver {
 
   private static final int MOST_CYCLES = 16;
 
+  /** More time is given while it cuts the loosening that limits need to below this share. */
+  private static final double GAIN = 0.9;
+
   /** One law for all steps must settle the fleet within this many. */
   private static final int LONGEST_APPROACH = 1 << 16;
 
@@ -67,16 +70,31 @@ public final class MomentSolver {
   public List<Solution> solveClasses(Progress progress) {
     Stretch stretch = Stretch.first(fleet.scenario.schedule());
     MomentPlan.Choice start = ownChoice(stretch.schedule(), progress);
-    LevelSearch.Result result = null;
-    for (int iterations = 0; ; stretch = stretch.doubled()) {
+    LevelSearch.Result shorter = null;
+    double loosening = Double.POSITIVE_INFINITY;
+    for (int iterations = 0; ; ) {
       requireMemory(stretch);
-      result = new LevelSearch(problem, firstPlan(stretch, start), controllers, progress).run(result);
+      LevelSearch search =
+          new LevelSearch(problem, firstPlan(stretch, start), controllers, progress);
+      LevelSearch.Result result = search.run(shorter);
       iterations += result.search().iterations();
       Optional<String> unsettled = result.run().unsettled();
-      if (unsettled.isEmpty()) return solutions(result, iterations);
-      if (stretch.leadIn() >= Math.max(LONGEST_LEAD_IN, MOST_CYCLES * stretch.cycle()))
-        throw neverSettles(unsettled.get(), stretch.leadIn());
-      start = continued(result.search().plan());
+      boolean mayGrow = stretch.leadIn() < Math.max(LONGEST_LEAD_IN, MOST_CYCLES * stretch.cycle());
+
+      if (search.loosening() > 0) {
+        // With an infinite horizon, the fleet may only need longer to come within the limits.
+        boolean wantsTime = stretch.freeSteps() > 0 && search.loosening() < GAIN * loosening;
+        if (!mayGrow || !(wantsTime || unsettled.isPresent())) throw search.refusal();
+        loosening = search.loosening();
+        stretch = wantsTime ? stretch.withMoreFreeSteps() : stretch.doubled();
+        shorter = null;
+      } else {
+        if (unsettled.isEmpty()) return solutions(result, iterations);
+        if (!mayGrow) throw neverSettles(unsettled.get(), stretch.leadIn());
+        stretch = stretch.doubled();
+        shorter = result;
+        start = continued(result.search().plan());
+      }
     }
   }
 

@@ -8,12 +8,15 @@ import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.population.ObjectiveSummary;
+import dev.formiga.control.solve.population.RelaxationTime;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.ejml.data.Complex_F64;
+import org.ejml.simple.SimpleMatrix;
 
 /** Turns a plan into what a design gives: its cost, its figures, its notes and its series. */
 final class MomentSummary {
@@ -41,6 +44,8 @@ final class MomentSummary {
       result.search().bound().ifPresent(bound -> summary.put("bound", Math.min(bound, cost)));
     summary.put("iterations", iterations);
     if (leadIn > 0) summary.put("lead_in_steps", leadIn);
+    if (stretch.cycle() > 0 && !scenario.schedule().repeats())
+      summary.put("relaxation_steps", relaxationSteps());
     for (int k = 0; k < problem.terms().size(); k++) addTerm(k);
     addTotals();
     addNotes();
@@ -54,6 +59,18 @@ final class MomentSummary {
   /** The real fleet's mean of an output at a step of the controller. */
   private double mean(int output, int step) {
     return result.forecasts().get(output).mean(stretch.firstStoredStep() + step);
+  }
+
+  /** 1/(1 − |λ|), for the largest eigenvalue λ of any class's closed loop under the held law. */
+  private double relaxationSteps() {
+    double largest = 0;
+    for (int c = 0; c < problem.fleet.classes(); c++) {
+      ClassMotion held = plan.motion(stretch.cycleStart(), c);
+      SimpleMatrix loop = held.pairs().withChances(held.jacobian()).mult(held.draw().lift());
+      for (Complex_F64 mode : loop.eig().getEigenvalues())
+        largest = Math.max(largest, mode.getMagnitude());
+    }
+    return Math.min(RelaxationTime.NEVER, 1 / Math.max(0, 1 - largest));
   }
 
   private double costAt(int t) {

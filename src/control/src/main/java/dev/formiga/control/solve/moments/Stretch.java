@@ -8,19 +8,27 @@ import dev.formiga.runtime.Schedule;
  * best of the long run, and the law repeats it. A step that is held is a cycle of one step.
  *
  * @param leadIn the steps before the cycle, apart from a horizon that is held
+ * @param freeSteps the first steps, at which limits and densities do not count. One law for all
+ *     steps need not keep them on its way to the long run
  */
-record Stretch(Schedule schedule, int leadIn) {
+record Stretch(Schedule schedule, int leadIn, int freeSteps) {
+  private static final int FEWEST_FREE_STEPS = 8;
   private static final int SHORTEST_LEAD_IN = 32;
 
   /** The stretch to try first. */
   static Stretch first(Schedule schedule) {
     int cycle = schedule.loopSteps();
     return new Stretch(
-        schedule, cycle == 0 ? 0 : 2 * cycle * ((SHORTEST_LEAD_IN - 1) / (2 * cycle) + 1));
+        schedule, cycle == 0 ? 0 : 2 * cycle * ((SHORTEST_LEAD_IN - 1) / (2 * cycle) + 1), schedule.isEndless() ? FEWEST_FREE_STEPS : 0);
   }
 
   Stretch doubled() {
-    return new Stretch(schedule, 2 * leadIn);
+    return new Stretch(schedule, 2 * leadIn, freeSteps);
+  }
+
+  /** A stretch that gives the fleet four times as long to come within its limits. */
+  Stretch withMoreFreeSteps() {
+    return new Stretch(schedule, Math.max(leadIn, 16 * freeSteps), 4 * freeSteps);
   }
 
   /** The number of steps that repeat, which is 0 if the run ends. */
@@ -67,9 +75,9 @@ record Stretch(Schedule schedule, int leadIn) {
     return schedule.repeats() ? move(t) == schedule.horizon() - 1 : t == schedule.horizon() - 1;
   }
 
-  /** Whether limits and densities count at a step. One law for all steps is free on its way. */
+  /** Whether limits and densities count at a step. */
   boolean hasLimits(int t) {
-    return !schedule.isEndless() || t >= leadIn / 4;
+    return t >= freeSteps;
   }
 
   /**

@@ -15,9 +15,9 @@ import org.ejml.interfaces.decomposition.EigenDecomposition_F64;
  * that move no agent between regions that are closed to each other. The power grows until the
  * estimate settles.
  */
-final class RelaxationTime {
+public final class RelaxationTime {
   /** The result for an upset that never fades, such as one that goes round a ring. */
-  static final double NEVER = 1e9;
+  public static final double NEVER = 1e9;
 
   private static final int DIRECTIONS = 40;
   private static final double MAX_WORK = 1e9;

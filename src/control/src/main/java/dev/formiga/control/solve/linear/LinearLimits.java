@@ -1,9 +1,8 @@
-package dev.formiga.control.solve.linearpath;
+package dev.formiga.control.solve.linear;
 
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.density.NormalIdeal;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.solve.linear.LinearStages;
 import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
@@ -16,7 +15,7 @@ import java.util.OptionalDouble;
  * A law's path, and how far from it an agent may be. A linear plant has no ranges, so a default
  * limit comes from the spread of the runs and from the extent of the path and of the ideal.
  */
-final class LinearLimits {
+public final class LinearLimits {
   /** A limit is at least so many stds at its step, which leaves room for unforeseen noise. */
   private static final double STDS = 20;
 
@@ -36,7 +35,8 @@ final class LinearLimits {
   @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
   private record Step(double[] point, double[] stds, double[] offsets) {}
 
-  LinearLimits(Scenario scenario, LinearStages stages) {
+  /** Starts a path with no points. */
+  public LinearLimits(Scenario scenario, LinearStages stages) {
     this.scenario = scenario;
     this.stages = stages;
     states = scenario.plant().states();
@@ -44,23 +44,23 @@ final class LinearLimits {
   }
 
   /** A variable's {@code max_deviation}, if the scenario gives one. */
-  OptionalDouble stated(int variable) {
+  public OptionalDouble stated(int variable) {
     Double limit = stated.get(states.variables().get(variable));
     return limit == null ? OptionalDouble.empty() : OptionalDouble.of(limit);
   }
 
   /** Whether the scenario gives any. */
-  boolean areStated() {
+  public boolean areStated() {
     return !stated.isEmpty();
   }
 
   /** Adds the path's next point. Each array begins with an entry for each state variable. */
-  void add(double[] point, double[] stds, double[] offsets) {
+  public void add(double[] point, double[] stds, double[] offsets) {
     steps.add(new Step(point, stds, offsets));
   }
 
   /** The path through the points so far, of which the last is only where it ends. */
-  PlannedPath path() {
+  public PlannedPath path() {
     int n = states.dimension();
     double[] points = new double[steps.size() * n];
     float[] deviations = new float[points.length - n];
