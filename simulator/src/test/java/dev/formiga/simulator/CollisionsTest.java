@@ -320,8 +320,7 @@ class CollisionsTest {
     for (String wrong :
         List.of(
             yaml.replace("infinite", "10"),
-            yaml.replace("-loaded", "3"),
-            yaml.replace("{type: traffic}", "[{type: traffic}, {type: congestion}]"))) {
+            yaml.replace("-loaded", "3"))) {
       assertRefused(wrong, "traffic");
     }
   }

@@ -62,8 +62,7 @@ public final class Synthesizer {
               scenario.location());
     }
     if (scenario.isRehearsed()) {
-      TrafficSolver traffic =
-          new TrafficSolver(scenario, classes.stream().map(ClassSynthesis::finiteModel).toList());
+      TrafficSolver traffic = new TrafficSolver(scenario);
       objectiveSolver = (noPrices, progress) -> traffic.solveClasses(progress);
     } else if (scenario.objective().isPresent()) {
       objectiveSolver = new PopulationSolver(FleetProblem.of(scenario))::solveClasses;

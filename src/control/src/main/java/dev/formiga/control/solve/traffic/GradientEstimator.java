@@ -95,12 +95,12 @@ final class GradientEstimator {
     rehearsal = new Rehearsal(model, noise);
   }
 
-  /** Rehearses the next stretch under a law in units, given each state's toll and value. */
-  void estimate(int[] units, double[] tolls, double[] values) {
+  /** Rehearses the next stretch under a law in units, given the gains, tolls and values. */
+  void estimate(int[] units, double[][] gain, double[] tolls, double[] values) {
     Arrays.fill(gradient, 0);
     Arrays.fill(counts, 0);
     System.arraycopy(baseline[STEPS], 0, baseline[0], 0, scratch.length);
-    for (int t = 0; t < STEPS; t++) rehearse(t, units, tolls, values);
+    for (int t = 0; t < STEPS; t++) rehearse(t, units, gain, tolls, values);
     float[] later = new float[scratch.length];
     for (int t = STEPS - 1; t >= 0; t--) {
       for (int tile = 0; tile < later.length; tile++)
@@ -110,7 +110,7 @@ final class GradientEstimator {
     subtractExpected(units);
   }
 
-  private void rehearse(int t, int[] units, double[] tolls, double[] values) {
+  private void rehearse(int t, int[] units, double[][] gain, double[] tolls, double[] values) {
     int[] before = states[t];
     System.arraycopy(rehearsal.states, 0, before, 0, before.length);
     rehearsal.step(units);
@@ -123,7 +123,7 @@ final class GradientEstimator {
       blockedBits[t][robot] = (byte) rehearsal.blockedBits[robot];
       counts[x * actions + u]++;
       near[tileOfState[x]] +=
-          (float) (model.gain[u][x] - tolls[x] + values[rehearsal.states[robot]] - values[x]);
+          (float) (gain[u][x] - tolls[x] + values[rehearsal.states[robot]] - values[x]);
     }
     sumNeighbours(near, 1, scratch);
     sumNeighbours(scratch, tileColumns, near);

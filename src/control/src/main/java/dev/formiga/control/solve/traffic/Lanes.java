@@ -4,6 +4,7 @@ import dev.formiga.control.dynamics.Noise;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds one-way lanes by fictitious play. In each round, the mean flow of the earlier rounds sets
@@ -47,6 +48,9 @@ final class Lanes {
   private static final int STRICT_ROUNDS = 15;
   private static final double STRICT_WORK_MARGIN = 0.7;
 
+  /** In all the rounds together, multipliers move as far as in so many of policy gradient. */
+  private static final double PRICE_SPEED = 100;
+
   private final TrafficModel model;
   private final Errands errands;
   private final double[][] loneLaw;
@@ -86,8 +90,12 @@ final class Lanes {
     linkCount = 2 * numbers.size();
   }
 
-  /** Plays some rounds, and returns the mean q(x,u) of the last few. */
-  double[][] play(int rounds, Tolls rates, Noise noise) {
+  /**
+   * Plays some rounds, and returns the mean q(x,u) of the last few.
+   *
+   * @param prices any that robots pay beside the tolls. They follow the mean flow
+   */
+  double[][] play(int rounds, Tolls rates, Noise noise, @Nullable TermPrices prices) {
     LoneRobot robot = new LoneRobot(model);
     double[][] random =
         rates.keepsToOneSide()
@@ -100,7 +108,7 @@ final class Lanes {
     for (int round = 0; round < rounds; round++) {
       double progress = (double) round / rounds;
       double effort = Math.max(1, FIRST_EFFORT - 2 * (FIRST_EFFORT - 1) * progress);
-      double[][] q = actionValues(robot, now, tolls, effort, rates.workMargin());
+      double[][] q = actionValues(robot, now, tolls, effort, rates.workMargin(), prices);
       now = robot.evaluate(robot.tilt(q, effort));
       double[] spread = now.spread();
       double weight = Math.max(2.0 / (round + 2), 2.5 / rounds);
@@ -110,6 +118,7 @@ final class Lanes {
           flow[u][x] += weight * (model.robots * spread[x] * now.law[u][x] - flow[u][x]);
         }
       }
+      if (prices != null) prices.follow(shares(flow), PRICE_SPEED / rounds);
       tolls = tolls(flow, rates, random, Math.exp(-8 * progress));
     }
     return meanQ;
@@ -127,7 +136,7 @@ final class Lanes {
     double[][] q = tolls;
     for (int round = 0; round < STRICT_ROUNDS; round++) {
       LoneRobot.Evaluation now = robot.evaluate(law);
-      q = actionValues(robot, now, tolls, 1, STRICT_WORK_MARGIN);
+      q = actionValues(robot, now, tolls, 1, STRICT_WORK_MARGIN, null);
       law = robot.tilt(q, 1);
     }
     return q;
@@ -141,13 +150,26 @@ final class Lanes {
       LoneRobot.Evaluation now,
       double[][] tolls,
       double effort,
-      double workMargin) {
+      double workMargin,
+      @Nullable TermPrices prices) {
     double[] paid = robot.paid(now.law, tolls, effort);
     double[] meanPaid = model.classMeans(now.spread(), paid);
     double[] gains = now.meanGains();
     double[] worth = new double[model.states];
     Arrays.setAll(worth, x -> (workMargin + meanPaid[x]) / Math.max(leastGains[x], gains[x]));
-    return robot.actionValues(now, paid, tolls, worth);
+    if (prices == null) return robot.actionValues(now, paid, tolls, worth);
+    double[][] withCharge = model.table();
+    for (int u = 0; u < model.actions; u++) {
+      for (int x = 0; x < model.states; x++)
+        withCharge[u][x] = tolls[u][x] + worth[x] * prices.charge()[u][x] / model.unit;
+    }
+    return robot.actionValues(now, robot.paid(now.law, withCharge, effort), withCharge, worth);
+  }
+
+  private double[][] shares(double[][] flow) {
+    return Arrays.stream(flow)
+        .map(ofAction -> Arrays.stream(ofAction).map(robots -> robots / model.robots).toArray())
+        .toArray(double[][]::new);
   }
 
   private double[][] tolls(double[][] flow, Tolls rates, double[][] random, double randomWeight) {

@@ -5,6 +5,7 @@ import dev.formiga.control.internal.threads.Parallel;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /** Chooses among laws by rehearsing them, all with the same random streams. */
@@ -23,8 +24,16 @@ final class LawSelection {
   private final TrafficModel model;
   private final StageSizes work;
   private final long seed;
+  private final ToDoubleFunction<RehearsedFleet> gainOf;
 
+  /** Judges laws by the model's own gain. */
   LawSelection(TrafficModel model, StageSizes work, long seed) {
+    this(model, work, seed, fleet -> fleet.mean(model.gain));
+  }
+
+  LawSelection(
+      TrafficModel model, StageSizes work, long seed, ToDoubleFunction<RehearsedFleet> gainOf) {
+    this.gainOf = gainOf;
     this.model = model;
     this.work = work;
     this.seed = seed;
@@ -68,10 +77,13 @@ final class LawSelection {
     return positions.stream().sorted(Comparator.comparingDouble(k -> -scores[k])).toList();
   }
 
-  /** One robot that waits for long costs the fleet almost no gain, so its wait is charged too. */
   private double score(double[][] law, int steps, int stream) {
     RehearsedFleet fleet = new RehearsedFleet(model, law, steps, new Noise(seed, stream));
-    double gain = fleet.mean(model.gain);
-    return gain - WAIT_PENALTY * Math.abs(gain) * Math.log1p(fleet.longestWait);
+    return score(gainOf.applyAsDouble(fleet), fleet.longestWait);
+  }
+
+  /** One robot that waits for long costs the fleet almost no gain, so its wait is charged too. */
+  static double score(double gain, int longestWait) {
+    return gain - WAIT_PENALTY * Math.abs(gain) * Math.log1p(longestWait);
   }
 }

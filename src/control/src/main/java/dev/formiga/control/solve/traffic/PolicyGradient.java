@@ -6,10 +6,14 @@ import dev.formiga.control.internal.threads.Parallel;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Improves a law for robots that block each other, by Adam's steps on ln c along gradients from
  * rehearsals. States with the same pose and errand take the same step, and so pool their evidence.
+ * If the objective has other terms, the robots also pay their prices, which follow the rehearsals.
  */
 final class PolicyGradient {
   /** The rehearsals that run side by side. It is fixed, so that threads do not change the law. */
@@ -23,6 +27,12 @@ final class PolicyGradient {
 
   /** The same, below staying or turning, for a robot with a heading. It needs two such draws. */
   private static final double TURNING_GAP = 3.3;
+
+  /**
+   * The same for robots that must keep moving. Prices otherwise teach them to queue before a dear
+   * cell, which only moves the crowd.
+   */
+  private static final double NARROW_GAP = 2.5;
 
   // Adam's learning rate, and the decay of its running means of the gradient and of its square.
   private static final double RATE = 0.1;
@@ -62,12 +72,41 @@ final class PolicyGradient {
   /** Each state's toll, and its value with the tolls paid. */
   private final double[] tolls;
 
+  private final @Nullable TermPrices prices;
+
+  /** Whether moves keep within {@link #NARROW_GAP} of staying. */
+  private final boolean keepsMoving;
+
+  /** The gain of each pair, less what any prices charge for it. */
+  private double[][] gain;
+
+  /** The lone robot that chooses as the rehearsed ones did when it was last evaluated. */
+  private LoneRobot.@Nullable Evaluation likeRehearsed;
+
+  /** By how much the floor of each ln c gives way to the prices, if there are any. */
+  private double @Nullable [][] floorRelief;
+
   private double[] values = {};
   private int round;
 
   /** The values of the states are computed again every {@code valueInterval} rounds. */
   PolicyGradient(
       TrafficModel model, Errands errands, double[][] start, int valueInterval, Noise noise) {
+    this(model, errands, start, valueInterval, noise, null, false);
+  }
+
+  /** The same for robots that may pay prices, which it then moves. */
+  PolicyGradient(
+      TrafficModel model,
+      Errands errands,
+      double[][] start,
+      int valueInterval,
+      Noise noise,
+      @Nullable TermPrices prices,
+      boolean keepsMoving) {
+    this.keepsMoving = keepsMoving;
+    this.prices = prices;
+    gain = model.gain;
     this.model = model;
     this.errands = errands;
     this.valueInterval = valueInterval;
@@ -98,16 +137,43 @@ final class PolicyGradient {
     return law;
   }
 
+  /** The law so far, which later rounds leave as it is. */
+  double[][] copyOfLaw() {
+    return Arrays.stream(law).map(double[]::clone).toArray(double[][]::new);
+  }
+
+  /** The prices that it pays, which it must have been given. */
+  TermPrices prices() {
+    return Objects.requireNonNull(prices);
+  }
+
+  /** A copy of the law and its prices, whose robots may wait as long as with no prices. */
+  PolicyGradient allowingWaits(Noise noise) {
+    return new PolicyGradient(
+        model, errands, law, valueInterval, noise, new TermPrices(prices()), false);
+  }
+
+  /**
+   * Runs some rounds, the first at a share of the learning rate. Steps shorten towards the end, so
+   * that the law is judged without their noise.
+   */
+  void improve(int rounds, double share, Runnable afterRound) {
+    for (int k = 0; k < rounds; k++) {
+      improve(share * Math.min(1, 3 * (1 - (double) k / rounds)));
+      afterRound.run();
+    }
+  }
+
   /** Rehearses, and then takes one step at this share of the learning rate. */
-  void improve(double share) {
+  private void improve(double share) {
     int[] units = Rehearsal.units(law);
     if (round % valueInterval == 0) revalue();
-    int restart = Math.min(RESTART, 1 + model.diameter / 3);
+    if (prices != null) payPrices(prices);
     Parallel.forEach(
         FLEETS,
         k -> {
-          if ((round + 1 + k * restart / FLEETS) % restart == 0) fleets[k].restart();
-          fleets[k].estimate(units, tolls, values);
+          if (restarts(k)) fleets[k].restart();
+          fleets[k].estimate(units, gain, tolls, values);
         });
     Arrays.fill(gradient, 0);
     for (int x = 0; x < model.states; x++) {
@@ -119,31 +185,84 @@ final class PolicyGradient {
         }
       }
     }
+    if (prices != null) {
+      double size = prices.gainSize();
+      Arrays.setAll(gradient, i -> gradient[i] / size);
+      prices.follow(settledShares(), 1);
+    }
     round++;
     step(RATE * share);
     normalize();
   }
 
+  /** Whether a fleet starts again in this round. Prices need fleets that have settled. */
+  private boolean restarts(int fleet) {
+    int restart = prices != null ? RESTART : Math.min(RESTART, 1 + model.diameter / 3);
+    return (round + 1 + fleet * restart / FLEETS) % restart == 0;
+  }
+
+  /** Each pair's share of this round's draws, in the fleets that did not just start again. */
+  private double[][] settledShares() {
+    int[] settled = IntStream.range(0, FLEETS).filter(k -> !restarts(k)).toArray();
+    double draws = (double) settled.length * GradientEstimator.STEPS * model.robots;
+    double[][] shares = model.table();
+    for (int k : settled) {
+      for (int x = 0; x < model.states; x++) {
+        for (int u = 0; u < model.actions; u++)
+          shares[u][x] += fleets[k].counts[x * model.actions + u] / draws;
+      }
+    }
+    return shares;
+  }
+
+  /**
+   * Takes this round's prices into the gains and the values. Gains count from their class's mean,
+   * so that a price which all robots pay alike has no effect.
+   */
+  private void payPrices(TermPrices paid) {
+    LoneRobot.Evaluation lone = Objects.requireNonNull(likeRehearsed);
+    double[][] charge = paid.charge();
+    gain = model.table();
+    for (int u = 0; u < model.actions; u++)
+      Vectors.combine(model.gain[u], -1 / model.unit, charge[u], gain[u]);
+    double[] net = model.expect(lone.law, gain);
+    Vectors.combine(net, -1, tolls, net);
+    double[] means = model.classMeans(round == 0 ? lone.spread() : visits(), net);
+    for (double[] ofAction : gain) Vectors.combine(ofAction, -1, means, ofAction);
+    Vectors.combine(net, -1, means, net);
+    values = lone.value(net);
+    if (round % valueInterval == 0) floorRelief = paid.floorRelief(lone.law);
+  }
+
+  /** How often robots have been in each state of late. */
+  private double[] visits() {
+    double[] visits = new double[model.states];
+    for (double[] ofAction : seen) Vectors.combine(visits, 1, ofAction, visits);
+    return visits;
+  }
+
   /** Evaluates a lone robot that chooses as the rehearsed robots have, waits included. */
   private void revalue() {
     double[][] chosen = model.table();
-    double[] visits = new double[model.states];
+    double[] visits = visits();
     for (int x = 0; x < model.states; x++) {
       double sum = 0;
       for (int u = 0; u < model.actions; u++) sum += seen[u][x] + law[u][x];
       for (int u = 0; sum > 0 && u < model.actions; u++)
         chosen[u][x] = (seen[u][x] + law[u][x]) / sum;
-      for (double[] ofAction : seen) visits[x] += ofAction[x];
     }
     double[] gains = model.expect(chosen, model.gain);
     CellLoads loads = new CellLoads(model, errands, seen);
-    Arrays.setAll(tolls, x -> CROSSING_TOLL * loads.crossing(x));
+    // The loads count the robot itself, which matters to the balance of prices if there are few.
+    double others = prices == null ? 1 : 1 - 1.0 / model.robots;
+    Arrays.setAll(tolls, x -> others * CROSSING_TOLL * loads.crossing(x));
     // A step with its mean toll is worth the mean gain, so tolls never make parking pay.
     double[] meanGains = model.classMeans(visits, gains);
     double[] meanTolls = model.classMeans(visits, tolls);
     Arrays.setAll(tolls, x -> tolls[x] * Math.max(0, meanGains[x]) / (1 + meanTolls[x]));
     Vectors.combine(gains, -1, tolls, gains);
-    values = robot.evaluate(chosen).value(gains);
+    likeRehearsed = robot.evaluate(chosen);
+    values = likeRehearsed.value(gains);
   }
 
   private void step(double rate) {
@@ -152,6 +271,8 @@ final class PolicyGradient {
       mean[i] = MEAN_DECAY * mean[i] + (1 - MEAN_DECAY) * gradient[i];
       square[i] = SQUARE_DECAY * square[i] + (1 - SQUARE_DECAY) * gradient[i] * gradient[i];
       gradient[i] = rate * mean[i] / (Math.sqrt(square[i] / biasCorrection) + 1e-3);
+      // Prices can turn a gradient that has long been nil, and Adam would then leap.
+      if (prices != null) gradient[i] = Vectors.clamp(gradient[i], -rate, rate);
     }
     for (int u = 0; u < model.actions; u++) {
       for (int x = 0; x < model.states; x++) logs[u][x] += gradient[sharedRow[x] + u];
@@ -167,11 +288,17 @@ final class PolicyGradient {
     for (int u = 0; u < row.length; u++) {
       if (model.targetCell(x, u) == model.cellOf(x)) inPlace = Math.max(inPlace, row[u]);
     }
-    double gap = model.classOf(x).map.posesPerCell() == 1 ? MOVING_GAP : TURNING_GAP;
-    double least = Math.max(LEAST_LOG, inPlace - gap);
+    double gap = keepsMoving ? NARROW_GAP : gapOf(model.classOf(x));
     for (int u = 0; u < row.length; u++) {
+      double relief = floorRelief == null ? 0 : floorRelief[u][x];
+      double least = Math.max(LEAST_LOG, inPlace - gap - relief);
       if (model.allows(x, u)) row[u] = Math.max(row[u], u == BlockedMoves.STAY ? LEAST_LOG : least);
     }
+  }
+
+  /** The most by which ln c of a move is below that of staying, for robots that may wait. */
+  static double gapOf(TrafficClass robots) {
+    return robots.map.posesPerCell() == 1 ? MOVING_GAP : TURNING_GAP;
   }
 
   private void normalize() {

@@ -6,7 +6,7 @@ import dev.formiga.control.model.floor.WaitCounter;
 /** What a fleet did under one law, in the second half of a rehearsal. */
 final class RehearsedFleet {
   /** The share of the robots' steps in which each action was chosen at each state, as [u][x]. */
-  private final double[][] shares;
+  final double[][] shares;
 
   /** The most steps in a row that a robot spent in one cell, at any time of the rehearsal. */
   final int longestWait;

@@ -23,6 +23,9 @@ record StageSizes(
   private static final double GRADIENT_WORK = 4.5e8;
   private static final double REHEARSAL_WORK = 2e6;
 
+  /** The work to aim for in checking the means of one law. */
+  private static final double CHECKING_WORK = 2e7;
+
   /** This many multiplications of a factorisation take as long as one robot's step. */
   private static final double OPERATIONS_PER_STEP = 300;
 
@@ -49,6 +52,16 @@ record StageSizes(
         clamp(10 * evaluation / round, 5, 100),
         steps,
         clamp(4 * REHEARSAL_WORK / model.robots, steps, 4 * steps));
+  }
+
+  /** The rehearsals of {@link #measuringSteps} that check one law against an objective's terms. */
+  int checkingRehearsals(int robots) {
+    return clamp(CHECKING_WORK / robots / measuringSteps, 16, 64);
+  }
+
+  /** The rounds of policy gradient between two such checks. Prices need some 100 to settle. */
+  int roundsBetweenChecks() {
+    return Math.max(120, gradientRounds / 8);
   }
 
   private static int clamp(double value, int least, int most) {

@@ -6,6 +6,7 @@ import dev.formiga.control.solve.finite.AllowedActions;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** One class of robots in a {@link TrafficModel}. Its tables are over its own pairs, as [u][x]. */
 final class TrafficClass {
@@ -17,7 +18,7 @@ final class TrafficClass {
   /** Where its states begin among those of the whole fleet. */
   final int firstState;
 
-  /** What a step costs, apart from its effort. It is +∞ at what is forbidden. */
+  /** What a step costs, with any charge and no effort. It is +∞ at what is forbidden. */
   final double[][] cost;
 
   /** ln C(u|x), and −∞ at each action that the scenario rules out. */
@@ -26,7 +27,8 @@ final class TrafficClass {
   /** The cost of the cheapest allowed action at each state that has one, in rising order. */
   private final double[] cheapest;
 
-  TrafficClass(FiniteMdp mdp, int firstState) {
+  /** Takes any further cost of each of the whole fleet's pairs, which may be +∞. */
+  TrafficClass(FiniteMdp mdp, int firstState, double @Nullable [][] charge) {
     this.mdp = mdp;
     this.firstState = firstState;
     map = mdp.plant().mapMoves().orElseThrow();
@@ -36,6 +38,10 @@ final class TrafficClass {
     // In the long run it makes no difference whether a state is paid for on arriving or leaving.
     for (int u = 0; u < cost.length; u++)
       Vectors.combine(mdp.pairCost(0)[u], 1, mdp.stateCost(0), cost[u]);
+    if (charge != null) {
+      double[][] own = partOf(charge);
+      for (int u = 0; u < cost.length; u++) Vectors.combine(cost[u], 1, own[u], cost[u]);
+    }
     logIdeal = Arrays.stream(mdp.logIdealAction(0)).map(double[]::clone).toArray(double[][]::new);
     double[][] ruledOut = AllowedActions.ruledOutForEver(mdp, cost);
     double[] least = Vectors.filled(mdp.states(), Double.POSITIVE_INFINITY);

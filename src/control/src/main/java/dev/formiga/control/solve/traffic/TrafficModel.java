@@ -6,12 +6,14 @@ import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.floor.DistinctStart;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
+import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.space.CellSpace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What every stage of a traffic design knows about the robots and their map. The states of all
@@ -51,7 +53,13 @@ final class TrafficModel {
   /** About the most moves that a shortest path across the map takes. */
   final int diameter;
 
-  private final double unit;
+  /** Whether some state costs less than another. If none does, every gain is 0 or a loss. */
+  final boolean hasWork;
+
+  /** The cost that a gain of 1 saves. */
+  final double unit;
+
+  private final Location fleet;
   private final TrafficClass[] classOfState;
   private final int[] poseOfState;
   private final int[] cellOfState;
@@ -61,10 +69,15 @@ final class TrafficModel {
 
   /** Takes the location of the fleet's scenario, and the model of each class. */
   TrafficModel(Location fleet, List<FiniteMdp> mdps) {
+    this(fleet, mdps, null);
+  }
+
+  private TrafficModel(Location fleet, List<FiniteMdp> mdps, double @Nullable [][] charge) {
+    this.fleet = fleet;
     location = fleet.near("objective");
     int firstState = 0;
     for (FiniteMdp mdp : mdps) {
-      classes.add(new TrafficClass(mdp, firstState));
+      classes.add(new TrafficClass(mdp, firstState, charge));
       firstState += mdp.states();
     }
     states = firstState;
@@ -74,12 +87,9 @@ final class TrafficModel {
     poses = classes.stream().mapToInt(each -> each.map.poses()).sum();
     actions = mdps.stream().mapToInt(FiniteMdp::actions).max().orElseThrow();
     diameter = classes.stream().mapToInt(TrafficClass::diameter).max().orElseThrow();
-    unit = classes.stream().mapToDouble(TrafficClass::costScale).max().orElseThrow();
-    if (!(unit > 0)) {
-      throw location.error(
-          "traffic has nothing to carry, because no state costs less than another",
-          "State what a delivery is worth, as in cost: -loaded*drop");
-    }
+    double scale = classes.stream().mapToDouble(TrafficClass::costScale).max().orElseThrow();
+    hasWork = scale > 0;
+    unit = hasWork ? scale : 1;
     logIdeal = join(each -> each.logIdeal, Double.NEGATIVE_INFINITY);
     cost = join(each -> each.cost, 0);
     gain = join(each -> each.gain(unit), 0);
@@ -93,6 +103,11 @@ final class TrafficModel {
       firstPose += each.map.poses();
     }
     kernel = joinKernels();
+  }
+
+  /** The same robots, which pay a charge for each pair beside the scenario's own costs. */
+  TrafficModel withCharge(double[][] charge) {
+    return new TrafficModel(fleet, classes.stream().map(each -> each.mdp).toList(), charge);
   }
 
   private void number(TrafficClass each, int firstPose) {
@@ -136,6 +151,19 @@ final class TrafficModel {
         System.arraycopy(own[u], 0, joined[u], each.firstState, own[u].length);
     }
     return joined;
+  }
+
+  /** Adds to a table what some prices charge for each pair, given each class's statistic. */
+  void addCharge(List<Statistic> statistics, double[] prices, double[][] table) {
+    for (int c = 0; c < classes.size(); c++) {
+      TrafficClass each = classes.get(c);
+      double[][] own = each.partOf(table);
+      statistics.get(c).chargePairs(prices, 1, own);
+      for (int u = 0; u < own.length; u++) {
+        statistics.get(c).chargeStates(prices, own[u]);
+        System.arraycopy(own[u], 0, table[u], each.firstState, own[u].length);
+      }
+    }
   }
 
   boolean allows(int state, int action) {

@@ -1,0 +1,141 @@
+package dev.formiga.control.solve.traffic;
+
+import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.BlockedMoves;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Searches for the law with the most gain. No convex problem gives one-way lanes, so it finds
+ * several sets of {@link Lanes}, improves those that rehearse best by {@link PolicyGradient}, and
+ * drops the worse ones after each stage. The improved law must then beat the laws that it started
+ * among.
+ */
+final class LaneSearch {
+  /**
+   * The tolls that the sets of lanes take in turn. A toll on capacity finds the most lanes through
+   * a bottleneck, and tolls without it give a law that needs the least improvement. A large map
+   * gets only the first few.
+   */
+  private static final List<Lanes.Tolls> TOLLS =
+      List.of(
+          new Lanes.Tolls(0, 5, 12, 10, 67, 2, 0.7, true),
+          new Lanes.Tolls(4, 0, 20, 10, 80, 20, 2.7, true),
+          new Lanes.Tolls(0, 5, 12, 0, 67, 2, 0.7, false),
+          new Lanes.Tolls(4, 0, 20, 30, 80, 20, 2.7, false),
+          new Lanes.Tolls(1.7, 3.3, 12, 0, 42, 7, 0.7, false),
+          new Lanes.Tolls(0.5, 4, 12, 0, 67, 4, 0.7, false),
+          new Lanes.Tolls(0.5, 4, 12, 5, 67, 4, 0.7, false));
+
+  /** The tolls on {@code stay} that are tried with each set of lanes. */
+  private static final double[] WAITING_TOLLS = {0.3, 2, 8};
+
+  /** The effort at which a set of lanes becomes a law. */
+  private static final double EFFORT = 0.67;
+
+  /** The most candidates in each stage of policy gradient. */
+  private static final int[] CANDIDATES = {20, 6, 2, 1};
+
+  /** Each stage's share of the rounds. */
+  private static final double[] STAGE_SHARES = {0.36, 0.26, 0.18, 0.2};
+
+  /** A stage takes fewer candidates if each would get fewer rounds than this. */
+  private static final int LEAST_ROUNDS = 40;
+
+  final Errands errands;
+  final StageSizes work;
+
+  private final TrafficModel model;
+  private final LoneRobot robot;
+  private final Lanes lanes;
+  private final LawSelection byGain;
+
+  LaneSearch(TrafficModel model) {
+    this.model = model;
+    robot = new LoneRobot(model);
+    LoneRobot.Evaluation lone = robot.best();
+    errands = new Errands(model, lone.law, lone.spread());
+    work = StageSizes.of(model, robot.operations());
+    lanes = new Lanes(model, errands, lone.law, lone.meanGains());
+    byGain = new LawSelection(model, work, Seeds.COMPARING);
+  }
+
+  /** The best law that it finds. */
+  double[][] law(Runnable afterRound) {
+    List<PolicyGradient> candidates = new ArrayList<>();
+    for (double[][] law : starts(candidatesIn(0), byGain, null)) {
+      Noise noise = new Noise(Seeds.IMPROVING, candidates.size());
+      candidates.add(new PolicyGradient(model, errands, law, work.valueInterval(), noise));
+    }
+    // Policy gradient credits only what soon follows a draw. In a long corridor it can teach robots
+    // to overtake, which pays at once and much later jams both lanes. So its starts compete too.
+    List<double[][]> finalists = new ArrayList<>();
+    for (PolicyGradient candidate : candidates) finalists.add(candidate.copyOfLaw());
+    finalists.add(improve(candidates, byGain, afterRound).law());
+    return byGain.winner(finalists);
+  }
+
+  /**
+   * The laws of the sets of lanes that rehearse best, of which there are at most {@code count}.
+   *
+   * @param prices any from which those of each set start
+   */
+  List<double[][]> starts(int count, LawSelection selection, @Nullable TermPrices prices) {
+    List<double[][]> laws = new ArrayList<>();
+    for (double[][] q : findLanes(prices)) {
+      List<double[][]> variants =
+          Arrays.stream(WAITING_TOLLS)
+              .mapToObj(toll -> robot.tilt(withWaitingToll(q, toll), EFFORT))
+              .toList();
+      laws.addAll(selection.best(variants, Function.identity(), 1));
+    }
+    return selection.best(laws, Function.identity(), count);
+  }
+
+  private double[][][] findLanes(@Nullable TermPrices prices) {
+    double[][][] found = new double[work.starts() + 1][][];
+    Parallel.forEach(
+        found.length,
+        k -> {
+          Noise noise = new Noise(Seeds.LANES, k);
+          found[k] =
+              k < work.starts()
+                  ? lanes.play(work.laneRounds(), tollsOf(k), noise, prices == null ? null : new TermPrices(prices))
+                  : lanes.strictlyToOneSide(noise);
+        });
+    return found;
+  }
+
+  /** Keeping to one side gives much the same lanes each time, so only the other tolls repeat. */
+  private static Lanes.Tolls tollsOf(int start) {
+    if (start < TOLLS.size()) return TOLLS.get(start);
+    List<Lanes.Tolls> varied = TOLLS.stream().filter(tolls -> !tolls.keepsToOneSide()).toList();
+    return varied.get((start - TOLLS.size()) % varied.size());
+  }
+
+  private static double[][] withWaitingToll(double[][] q, double toll) {
+    double[][] tolled = q.clone();
+    tolled[BlockedMoves.STAY] = Arrays.stream(q[BlockedMoves.STAY]).map(v -> v + toll).toArray();
+    return tolled;
+  }
+
+  private int candidatesIn(int stage) {
+    int affordable = (int) (STAGE_SHARES[stage] * work.gradientRounds() / LEAST_ROUNDS);
+    return Math.max(1, Math.min(CANDIDATES[stage], affordable));
+  }
+
+  /** Improves some candidates in stages, and returns the one that is left. */
+  PolicyGradient improve(List<PolicyGradient> first, LawSelection selection, Runnable afterRound) {
+    List<PolicyGradient> candidates = first;
+    for (int stage = 0; stage < CANDIDATES.length; stage++) {
+      candidates = selection.best(candidates, PolicyGradient::law, candidatesIn(stage));
+      int rounds = (int) (STAGE_SHARES[stage] * work.gradientRounds() / candidates.size());
+      for (PolicyGradient candidate : candidates) candidate.improve(rounds, 1, afterRound);
+    }
+    return candidates.get(0);
+  }
+}
