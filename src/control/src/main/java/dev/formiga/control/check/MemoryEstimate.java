@@ -130,6 +130,8 @@ public final class MemoryEstimate {
     boolean idealChanges = idealAction(scenario).uses("t");
     if (plant.changesWithTime()) working += kernel(scenario, plant) + 24 * states * actions;
     else if (idealChanges) working += 16 * states * actions;
+    // An objective keeps each step's law, its change and its stored form, and about 16 vectors.
+    double plan = steps * (states * (20 * actions + 128) + 64 * actions + 400);
     if (scenario.family() instanceof Family.Featured family) {
       // The base measure keeps a row of weights, and a key to it, for each state that differs.
       double row = 8 + (idealActionNamesState(scenario) ? 8 * actions + 130 : 0);
@@ -138,12 +140,11 @@ public final class MemoryEstimate {
       double shared = scenario.isAveraged() ? 24 * states * MeanActions.count(scenario) : 0;
       return working
           + shared
+          + (scenario.isUnderObjective() ? plan : 0)
           + features(scenario, family)
           + maps * idealActionRows(scenario, plant) * row;
     }
-    if (!scenario.isUnderObjective()) return working + steps * states * bytesPerRow(plant);
-    // An objective keeps each step's law, its change and its stored form, and about 16 vectors.
-    return working + steps * (states * (20 * actions + 128) + 64 * actions + 400);
+    return working + (scenario.isUnderObjective() ? plan : steps * states * bytesPerRow(plant));
   }
 
   private static double features(Scenario scenario, Family.Featured family) {
@@ -160,8 +161,11 @@ public final class MemoryEstimate {
     double table = family.features().size() * (gaussian ? 1.0 : plant.actions().size());
     double parameters =
         (family.features().size() + 2.0) * (gaussian ? plant.actions().dimension() : 1);
+    // Under an objective, each step keeps its metric with its factors, and about 70 past vectors.
+    double search = scenario.isUnderObjective() ? parameters * (3 * parameters + 70) * steps : 0;
     return 8
         * (plant.states().size() * (vectors + table)
+            + search
             + (parameters + 8) * 8 * steps
             + 40 * parameters * parameters);
   }

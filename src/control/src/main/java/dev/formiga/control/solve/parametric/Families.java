@@ -10,6 +10,11 @@ import dev.formiga.runtime.law.DiscretizedLaw;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.runtime.space.ProductSpace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** The method for each family of laws. */
 public final class Families {
@@ -45,6 +50,11 @@ public final class Families {
    * neighbouring points of its grid. Any other law is returned as it is.
    */
   public static Law onGrid(Law given) {
+    return onGrid(given, 1);
+  }
+
+  /** The same, on a grid that divides each spacing of a Gaussian action into so many parts. */
+  public static Law onGrid(Law given, int parts) {
     return given.accept(
         new Law.Visitor<Law, RuntimeException>() {
           @Override
@@ -54,8 +64,31 @@ public final class Families {
 
           @Override
           public Law gaussian(GaussianLaw law) {
-            return law.actions().size() == 0 ? law : new DiscretizedLaw(law, GridSampler::new);
+            if (law.actions().size() == 0) return law;
+            return new DiscretizedLaw(parts == 1 ? law : refined(law, parts), GridSampler::new);
           }
         });
+  }
+
+  private static GaussianLaw refined(GaussianLaw law, int parts) {
+    List<Axis> axes = new ArrayList<>();
+    for (Axis axis : ((ProductSpace) law.actions()).axes()) {
+      axes.add(
+          axis.isPeriodic()
+              ? Axis.periodic(axis.name(), axis.min(), axis.max(), axis.size() * parts)
+              : Axis.range(axis.name(), axis.min(), axis.max(), (axis.size() - 1) * parts + 1));
+    }
+    List<double[]> blocks = new ArrayList<>();
+    for (int step = 0; step < law.steps(); step++) {
+      blocks.add(new double[law.block(step).remaining()]);
+      law.block(step).get(blocks.get(step));
+    }
+    return new GaussianLaw(
+        law.states(),
+        new ProductSpace(axes),
+        law.features().texts(),
+        law.features().signals(),
+        IntStream.range(0, law.steps()).toArray(),
+        blocks);
   }
 }

@@ -75,7 +75,8 @@ final class ClassModel {
     return states * (20.0 * actions + 128);
   }
 
-  private String place() {
+  /** Where the objective stands. */
+  String place() {
     return problem.mdp().scenario().location().near("objective").place();
   }
 

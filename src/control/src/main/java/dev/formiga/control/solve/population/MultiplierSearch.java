@@ -43,7 +43,7 @@ final class MultiplierSearch {
   private int steps;
 
   /** How closely a run finds the optimum. */
-  enum Accuracy {
+  enum StoppingRule {
     /** Enough to lower the effort from. */
     CENTRED(20, 40),
     /** Enough to compare starts. */
@@ -56,7 +56,7 @@ final class MultiplierSearch {
     /** By how many tolerances limits may then be broken. */
     private final double excess;
 
-    Accuracy(double gap, double excess) {
+    StoppingRule(double gap, double excess) {
       this.gap = gap;
       this.excess = excess;
     }
@@ -88,8 +88,8 @@ final class MultiplierSearch {
       return excess <= 1;
     }
 
-    boolean isWithin(Accuracy accuracy) {
-      return excess <= accuracy.excess;
+    boolean isWithin(StoppingRule rule) {
+      return excess <= rule.excess;
     }
 
     /** Keeping the limits comes first, and then the cost. */
@@ -119,12 +119,12 @@ final class MultiplierSearch {
   }
 
   /** Returns the best point that it has met. */
-  Candidate run(Candidate start, Accuracy accuracy) {
-    return run(start, accuracy, Double.POSITIVE_INFINITY);
+  Candidate run(Candidate start, StoppingRule rule) {
+    return run(start, rule, Double.POSITIVE_INFINITY);
   }
 
   /** The same, but it gives up once it is too far behind a cost that another start has reached. */
-  Candidate run(Candidate start, Accuracy accuracy, double costToBeat) {
+  Candidate run(Candidate start, StoppingRule rule, double costToBeat) {
     QuasiNewton descent = moveTo(start);
     Candidate best = candidate(descent);
     double lastGap = Double.POSITIVE_INFINITY;
@@ -132,12 +132,12 @@ final class MultiplierSearch {
     int stalls = 0;
     for (int end = steps + MAX_STEPS; steps < end; ) {
       double before = descent.value();
-      boolean isLeast = descend(descent, accuracy);
+      boolean isLeast = descend(descent, rule);
       Candidate latest = candidate(descent);
       best = best.orBetter(latest);
       double gap = function.gap();
-      boolean isClosed = gap <= accuracy.gap * tolerance(descent);
-      if (isLeast && isClosed && latest.isWithin(accuracy))
+      boolean isClosed = gap <= rule.gap * tolerance(descent);
+      if (isLeast && isClosed && latest.isWithin(rule))
         return (latest.keepsLimits() ? best : latest).settled();
 
       double hoped = isLeast ? 0 : HOPED_ROUNDS * (before - descent.value());
@@ -150,7 +150,7 @@ final class MultiplierSearch {
       Prices.copy(function.prices, function.multipliers);
       boolean isSlow =
           (!isClosed && gap > PROGRESS * lastGap)
-              || latest.excess > Math.max(accuracy.excess, PROGRESS * lastExcess);
+              || latest.excess > Math.max(rule.excess, PROGRESS * lastExcess);
       if (isLeast && isSlow) {
         function.stiffness *= GROWTH;
         descent.forget();
@@ -176,7 +176,7 @@ final class MultiplierSearch {
   }
 
   /** One round. Returns false if it was cut short while its steps still gained. */
-  private boolean descend(QuasiNewton descent, Accuracy accuracy) {
+  private boolean descend(QuasiNewton descent, StoppingRule rule) {
     double[] values = new double[MAX_ROUND_STEPS];
     for (int i = 0; i < values.length; i++) {
       values[i] = descent.value();
@@ -184,7 +184,7 @@ final class MultiplierSearch {
       if (!descent.step()) return true;
       if (i < WINDOW) continue;
       double gain = values[i - WINDOW] - descent.value();
-      double enough = LAST_GAIN * accuracy.gap * tolerance(descent);
+      double enough = LAST_GAIN * rule.gap * tolerance(descent);
       progress.iterated(steps, gain, enough);
       if (gain <= Math.max(enough, ROUND_GAIN * function.gap())) return true;
     }

@@ -45,12 +45,13 @@ final class PlanSummary {
   /** Stores each class's law, and gives it the whole fleet's figures. */
   List<Solution> solutions() {
     List<Law> laws = plan.store();
+    new ActionSpacingCheck(problem, plan, laws).require();
     double cost = plan.cost();
     summary.put("bound", Math.min(plan.bound(), cost));
     summary.put("iterations", plan.iterations());
     if (plan.leadIn() > 0) summary.put("lead_in_steps", plan.leadIn());
     if (schedule.isEndless() || schedule.holds()) addRelaxation();
-    
+
     for (int k = 0; k < problem.terms().size(); k++) addTerm(k);
     if (Steering.hasReference(problem.scenario()) && Steering.steered(problem.scenario()).isEmpty())
       summary.note(
@@ -70,10 +71,9 @@ final class PlanSummary {
     if (band.filter(limits -> limits.openLoop()[0] > 0).isPresent())
       summary.note(
           "A limit binds on an output that feedback does not steer. Until it last binds, feedback only keeps the limits on its own output. For full feedback, give the other limit risk: expected.");
-    
+
     return IntStream.range(0, laws.size())
-        .mapToObj(
-            c -> summary.solution(laws.get(c), cost, tilt(c), plan.prices()))
+        .mapToObj(c -> summary.solution(laws.get(c), cost, tilt(c), plan.prices()))
         .toList();
   }
 

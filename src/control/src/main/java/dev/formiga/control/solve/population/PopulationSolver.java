@@ -11,7 +11,8 @@ import java.util.stream.Collectors;
 
 /**
  * Designs for a scenario's objective. Its figure {@code bound} is below the cost of every law that
- * meets the limits, and within 0.1% of the cost of the law as stored.
+ * meets the limits. Unless a class has features, it is within 0.1% of the cost of the law as
+ * stored.
  */
 public final class PopulationSolver implements Solver {
   private final FleetProblem problem;

@@ -9,6 +9,10 @@ import java.util.List;
  */
 final class QuasiNewton {
   private static final int MEMORY = 30;
+
+  /** About how many vectors of the size of a point it holds. */
+  static final int VECTORS = 2 * MEMORY + 10;
+
   private static final int MAX_TRIALS = 25;
 
   /** A step must gain this share of what the slope predicts. */

@@ -1,6 +1,8 @@
 package dev.formiga.control.solve.population;
 
+import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.model.population.Linearization;
+import dev.formiga.control.model.population.MoveLoss;
 import java.util.Arrays;
 
 /**
@@ -31,6 +33,12 @@ final class TableClasses {
     measured = Prices.zeros(losses.table);
     difference = Prices.zeros(losses.table);
     this.losses = losses;
+    Memory.requireMore(
+        fleet.classes.get(0).flow.model.place(),
+        8.0
+            * QuasiNewton.VECTORS
+            * Arrays.stream(losses.table).flatMap(Arrays::stream).mapToDouble(MoveLoss::size).sum(),
+        "this objective");
     freeEffort = fleet.leastEffort();
   }
 

@@ -3,7 +3,10 @@ package dev.formiga.control.solve.population;
 import java.util.List;
 import java.util.function.IntSupplier;
 
-/** No law meets all the limits. It says by when they conflict, and how far they must give way. */
+/**
+ * No law meets all the limits, or none was found that does. It says by when they conflict, and how
+ * far they must give way.
+ */
 final class UnmetLimitsException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

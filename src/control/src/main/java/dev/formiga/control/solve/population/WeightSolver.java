@@ -3,8 +3,8 @@ package dev.formiga.control.solve.population;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.population.IntervalLoss;
-import dev.formiga.control.solve.population.MultiplierSearch.Accuracy;
 import dev.formiga.control.solve.population.MultiplierSearch.Candidate;
+import dev.formiga.control.solve.population.MultiplierSearch.StoppingRule;
 import dev.formiga.control.solve.population.UnmetLimitsException.Relaxation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,15 +77,16 @@ final class WeightSolver {
           search.run(
               Candidate.start(
                   function.point(thetas, earlierPrices), earlierPrices, earlier.get().stiffness()),
-              Accuracy.FINE);
+              StoppingRule.FINE);
       enough = FURTHER * earlier.get().aboveBound();
     }
     if (best == null || !search.isNearBound(best, enough)) {
-      Candidate fresh = fromHighEffort(HIGH, Accuracy.CENTRED);
+      Candidate fresh = fromHighEffort(HIGH, StoppingRule.CENTRED);
       if (!search.isNearBound(fresh, 0)) fresh = fresh.orBetter(fromFreeLaw(fresh));
-      if (!fresh.keepsLimits()) fresh = fresh.orBetter(fromHighEffort(VERY_HIGH, Accuracy.ROUGH));
+      if (!fresh.keepsLimits())
+        fresh = fresh.orBetter(fromHighEffort(VERY_HIGH, StoppingRule.ROUGH));
       if (fresh.keepsLimits() && (best == null || fresh.isBetterThan(best)))
-        fresh = search.run(fresh, Accuracy.FINE);
+        fresh = search.run(fresh, StoppingRule.FINE);
       best = best == null ? fresh : best.orBetter(fresh);
     }
     search.moveTo(best);
@@ -119,7 +120,7 @@ final class WeightSolver {
         featured.stream().map(each -> each.fitToFreeLaw(free.prices())).toList();
     return search.run(
         start(thetas, fleet.leastOwnEffort()),
-        Accuracy.ROUGH,
+        StoppingRule.ROUGH,
         other.keepsLimits() ? other.cost() : Double.POSITIVE_INFINITY);
   }
 
@@ -128,7 +129,7 @@ final class WeightSolver {
    * that a law has all but ruled out has no gradient, so at a low effort the search could not bring
    * it back when the prices change.
    */
-  private Candidate fromHighEffort(double factor, Accuracy onTheWay) {
+  private Candidate fromHighEffort(double factor, StoppingRule onTheWay) {
     double own = fleet.leastOwnEffort();
     double first = factor * Math.max(own, Math.max(fleet.ownCostRange(), greatestCharge()));
     int falls =
@@ -141,7 +142,7 @@ final class WeightSolver {
       function.raiseEffortTo(0);
       if (!latest.isWithin(onTheWay)) return latest;
     }
-    return search.run(latest, Accuracy.ROUGH);
+    return search.run(latest, StoppingRule.ROUGH);
   }
 
   /** The most by which one of the free design's prices can tell two agents apart. */
