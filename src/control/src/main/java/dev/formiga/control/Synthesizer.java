@@ -10,6 +10,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.finite.Coupling;
 import dev.formiga.control.solve.finite.FiniteMdp;
+import dev.formiga.control.solve.moments.MomentSolver;
 import dev.formiga.control.solve.parametric.Families;
 import dev.formiga.control.solve.population.FleetProblem;
 import dev.formiga.control.solve.population.PopulationSolver;
@@ -64,6 +65,13 @@ public final class Synthesizer {
     if (scenario.isRehearsed()) {
       TrafficSolver traffic = new TrafficSolver(scenario);
       objectiveSolver = (noPrices, progress) -> traffic.solveClasses(progress);
+    } else if (scenario.objective().isPresent() && scenario.population().isContinuous()) {
+      MomentSolver moments =
+          new MomentSolver(
+              scenario,
+              ClassSynthesis::solverOf,
+              (c, law) -> classes.get(c).controller(new Solution(law, 0), scenario.schedule()));
+      objectiveSolver = (noPrices, progress) -> moments.solveClasses(progress);
     } else if (scenario.objective().isPresent()) {
       objectiveSolver = new PopulationSolver(FleetProblem.of(scenario))::solveClasses;
     } else {

@@ -117,7 +117,6 @@ final class ScenarioChecks {
 
   private static void requireObjective(Objective objective, Scenario scenario) {
     if (scenario.population().isContinuous()) requireNormalLaws(scenario);
-    if (scenario.population().isContinuous()) throw objective.location().error("an objective needs a grid", "Give the plant one");
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
           "swarm",
