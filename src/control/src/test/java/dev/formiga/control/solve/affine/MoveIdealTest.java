@@ -25,7 +25,13 @@ class MoveIdealTest {
 
   /** KL(Normal(f, 0.1²) ‖ Normal(μ, 0.5²)) = (f − μ)²/0.5 + ln 5 + 0.02 − 0.5. */
   @ParameterizedTest
-  @ValueSource(strings = {"6", "infinite", "30\nthen: hold", "5\nobjective: {type: track, output: y, reference: 0.5, weight: 3}"})
+  @ValueSource(
+      strings = {
+        "6",
+        "infinite",
+        "30\nthen: hold",
+        "5\nobjective: {type: track, output: y, reference: 0.5, weight: 3}"
+      })
   void itCostsTheDivergenceOfTwoNormals(String horizon) {
     String mean = "(prev_x + 2)/2 + u/4" + (horizon.equals("6") ? " + %s/10" : "");
     Design ideal =
