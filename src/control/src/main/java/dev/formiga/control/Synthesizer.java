@@ -151,12 +151,16 @@ public final class Synthesizer {
 
   /**
    * The cost of the best unrestricted law, to set beside a restricted one's. It is empty if the law
-   * is not restricted, if a plant has no grid, or if the free law's table would not fit in memory.
+   * is not restricted, if a class has the affine family, or if the free law's table would not fit
+   * in memory.
    */
   public OptionalDouble freeCost(Progress progress) {
     if (scenario.classes().stream()
             .allMatch(each -> each.scenario().family() instanceof Family.Free)
-        || scenario.classes().stream().anyMatch(each -> each.scenario().plant().isGridless()))
+        || scenario.classes().stream()
+            .map(AgentClass::scenario)
+            .anyMatch(
+                each -> each.plant().isGridless() || each.family() instanceof Family.AboutPath))
       return OptionalDouble.empty();
     if (!scenario.isMixed() && classes.get(0).freeCost().isPresent())
       return classes.get(0).freeCost();
