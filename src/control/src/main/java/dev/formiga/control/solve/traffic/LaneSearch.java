@@ -49,6 +49,9 @@ final class LaneSearch {
   final Errands errands;
   final StageSizes work;
 
+  /** The best law of a robot that nobody blocks. */
+  final double[][] loneLaw;
+
   private final TrafficModel model;
   private final LoneRobot robot;
   private final Lanes lanes;
@@ -58,6 +61,7 @@ final class LaneSearch {
     this.model = model;
     robot = new LoneRobot(model);
     LoneRobot.Evaluation lone = robot.best();
+    loneLaw = lone.law;
     errands = new Errands(model, lone.law, lone.spread());
     work = StageSizes.of(model, robot.operations());
     lanes = new Lanes(model, errands, lone.law, lone.meanGains());

@@ -52,6 +52,20 @@ final class LimitCheck {
     return worstExcess() == 0;
   }
 
+  /** For each term and number: 1 if the law is near a max, −1 if it is near a min, and else 0. */
+  double[][] binding() {
+    double[][] signs = terms.zeros();
+    for (LimitSide side : sides) {
+      if (side.isNear(shown(side))) signs[side.term][side.number] = side.sign;
+    }
+    return signs;
+  }
+
+  /** Whether the law is near no limit. */
+  boolean isSlack() {
+    return sides.stream().noneMatch(side -> side.isNear(shown(side)));
+  }
+
   /** The most by which a side is passed, in proportion to its size. */
   double worstExcess() {
     return sides.stream().mapToDouble(side -> side.relativeExcess(shown(side))).max().orElse(0);

@@ -19,6 +19,9 @@ final class LimitSide {
   /** A law that holds is tried again if its aim could rise by this share of that size. */
   private static final double WASTE = 0.04;
 
+  /** A side binds if a law comes within this share of that size. */
+  private static final double NEAR = 0.1;
+
   /** The share of the range by which a peak may pass a level through rounding, as in a trial. */
   private static final double ROUNDING = 1e-12;
 
@@ -79,6 +82,11 @@ final class LimitSide {
   double excess(double statistic) {
     double excess = Math.min(range, flip(statistic)) - level;
     return excess > tolerance ? excess : 0;
+  }
+
+  /** Whether a statistic lies near this side, or beyond it. */
+  boolean isNear(double statistic) {
+    return flip(statistic) >= level - NEAR * TermPrices.sizeOf(level, range);
   }
 
   /** The {@link #excess} as a share of the level's size. */

@@ -227,24 +227,17 @@ final class PolicyGradient {
       Vectors.combine(model.gain[u], -1 / model.unit, charge[u], gain[u]);
     double[] net = model.expect(lone.law, gain);
     Vectors.combine(net, -1, tolls, net);
-    double[] means = model.classMeans(round == 0 ? lone.spread() : visits(), net);
+    double[] means = model.classMeans(round == 0 ? lone.spread() : model.sumOverActions(seen), net);
     for (double[] ofAction : gain) Vectors.combine(ofAction, -1, means, ofAction);
     Vectors.combine(net, -1, means, net);
     values = lone.value(net);
     if (round % valueInterval == 0) floorRelief = paid.floorRelief(lone.law);
   }
 
-  /** How often robots have been in each state of late. */
-  private double[] visits() {
-    double[] visits = new double[model.states];
-    for (double[] ofAction : seen) Vectors.combine(visits, 1, ofAction, visits);
-    return visits;
-  }
-
   /** Evaluates a lone robot that chooses as the rehearsed robots have, waits included. */
   private void revalue() {
     double[][] chosen = model.table();
-    double[] visits = visits();
+    double[] visits = model.sumOverActions(seen);
     for (int x = 0; x < model.states; x++) {
       double sum = 0;
       for (int u = 0; u < model.actions; u++) sum += seen[u][x] + law[u][x];

@@ -2,10 +2,11 @@ package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.dynamics.Noise;
-import dev.formiga.control.model.BlockedMoves;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.DoubleFunction;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>So is a copy of it whose robots may wait for longer.
  * </ol>
  *
- * <p>It also tries the first law at a slower pace and, if all else fails, the nearest law blended
- * with {@code ideal.action}. The result is the best of all the laws that passed a {@link LimitCheck}.
+ * <p>It also tries some {@link Blends}.
+ * The result is the best of all the laws that passed a {@link LimitCheck}.
  */
 final class PricedSearch {
   /** The most checks while the prices are found. */
@@ -47,7 +48,7 @@ final class PricedSearch {
   private static final int PACES = 12;
 
   /** The least share that a law has in a blend, and the bisections that look for the most. */
-  private static final double LEAST_BLEND = 0.01;
+  private static final double LEAST_SHARE = 0.01;
 
   private static final int BISECTIONS = 6;
 
@@ -57,9 +58,10 @@ final class PricedSearch {
   private final List<LimitSide> sides;
   private final LaneSearch ownLanes;
   private final StageSizes work;
+  private final Blends blends;
 
   /** The best law so far that keeps the limits. */
-  private @Nullable TrafficSummary best;
+  private @Nullable LimitCheck best;
 
   private double bestScore = Double.NEGATIVE_INFINITY;
 
@@ -77,26 +79,42 @@ final class PricedSearch {
     sides = LimitSide.allOf(terms);
     ownLanes = new LaneSearch(model);
     work = ownLanes.work;
+    blends = new Blends(model);
   }
 
   /** Finds the law, or refuses limits that no law was found to keep. */
-  TrafficSummary run() {
-    double[][] ideal = new LoneRobot(model).tilt(model.table(), 1);
-    double[][] first = model.hasWork ? ownLanes.law(this::countRound) : ideal;
-    check(first, terms.zeros()).adjustAims();
+  LimitCheck run() {
+    double[][] first = model.hasWork ? ownLanes.law(this::countRound) : blends.ideal;
+    LimitCheck ofFirst = check(first);
+    ofFirst.adjustAims();
     if (best != null && !terms.haveLosses()) return best;
-    RehearsedFleet fleet = new RehearsedFleet(model, first, work.measuringSteps(), nextNoise());
-    TermPrices firstPrices = new TermPrices(terms, sides, fleet.shares);
-    if (best == null && hasOutputs()) checkBlends(first, staying(), firstPrices);
-    PolicyGradient priced = findPrices(first, firstPrices);
-    PolicyGradient winner = competeWithNewLanes(priced, firstPrices);
+    double[][] firstShares = sharesOf(first);
+    TermPrices firstPrices = new TermPrices(terms, sides, firstShares);
+    if (best == null && hasOutputs()) checkBlends(pace -> blends.slowed(first, pace));
+
+    PolicyGradient winner = competeWithNewLanes(findPrices(first, firstPrices), firstPrices);
     settle(winner);
     PolicyGradient waiting = winner.allowingWaits(nextNoise());
     waiting.improve(work.roundsBetweenChecks(), 1, this::countRound);
     settle(waiting);
-    if (best == null) checkBlends(Objects.requireNonNull(nearest).measured.law, ideal, winner.prices());
+
+    if (best != null && best.isSlack() && ofFirst.measured.score() > bestScore) {
+      // New lanes may shun a place altogether, although some robots could still go through it.
+      double[][] kept = best.measured.law;
+      double[][] keptShares = sharesOf(kept);
+      checkBlends(share -> blends.ofFlows(first, firstShares, share, kept, keptShares))
+          .ifPresent(law -> settle(candidate(law, ownLanes, winner.prices())));
+    }
+    if (best == null) {
+      double[][] near = Objects.requireNonNull(nearest).measured.law;
+      checkBlends(share -> blends.of(near, share, blends.ideal));
+    }
     if (best == null) throw Objects.requireNonNull(nearest).refusal();
     return best;
+  }
+
+  private double[][] sharesOf(double[][] law) {
+    return new RehearsedFleet(model, law, work.measuringSteps(), nextNoise()).shares;
   }
 
   private PolicyGradient findPrices(double[][] first, TermPrices prices) {
@@ -105,7 +123,7 @@ final class PricedSearch {
     PolicyGradient candidate = candidate(paced(first, selection(prices, true)), lanes, prices);
     for (int k = 0; k < PRICING_CHECKS; k++) {
       candidate.improve(work.roundsBetweenChecks(), 1, this::countRound);
-      if (!check(candidate).adjustAims()) break;
+      if (!check(candidate.copyOfLaw()).adjustAims()) break;
     }
     return candidate;
   }
@@ -123,11 +141,15 @@ final class PricedSearch {
     if (paying.hasWork) {
       for (double[][] law : lanes.starts(NEW_LANES, selection, null))
         candidates.add(candidate(paced(law, selection), lanes, found));
+      // A few robots on a large floor may need no lanes.
+      candidates.add(candidate(lanes.loneLaw, lanes, found));
     }
     if (model.hasWork) {
       for (double[][] law : ownLanes.starts(NEW_LANES, selection, firstPrices))
         candidates.add(candidate(paced(law, selection), lanes, firstPrices));
     }
+    // Policy gradient can also spoil a start, so the best one is checked as it is.
+    check(selection.best(candidates, PolicyGradient::law, 1).get(0).copyOfLaw());
     return ownLanes.improve(candidates, selection, this::countRound);
   }
 
@@ -136,7 +158,7 @@ final class PricedSearch {
     for (int k = 1; k <= FINAL_CHECKS; k++) {
       candidate.improve(work.roundsBetweenChecks(), FINAL_RATE, this::countRound);
       double before = bestScore;
-      LimitCheck check = check(candidate);
+      LimitCheck check = check(candidate.copyOfLaw());
       boolean aimsMoved = check.adjustAims();
       boolean gains = bestScore - before > LEAST_GAIN * Math.abs(bestScore);
       boolean isBeaten = check.measured.score() < bestScore;
@@ -160,42 +182,23 @@ final class PricedSearch {
     if (!hasOutputs()) return law;
     List<Double> paces =
         DoubleStream.iterate(1, pace -> pace * PACE_RATIO).limit(PACES).boxed().toList();
-    double[][] staying = staying();
-    return blend(law, selection.best(paces, pace -> blend(law, pace, staying), 1).get(0), staying);
+    return blends.slowed(law, selection.best(paces, pace -> blends.slowed(law, pace), 1).get(0));
   }
 
-  /** The law of robots that follow one law with some probability, and otherwise another. */
-  private double[][] blend(double[][] law, double share, double[][] other) {
-    double[][] blend = model.table();
-    for (int u = 0; u < model.actions; u++) {
-      for (int x = 0; x < model.states; x++)
-        blend[u][x] = share * law[u][x] + (1 - share) * other[u][x];
-    }
-    return blend;
-  }
-
-  /** The law of robots that stay as much as they may and still part when they face each other. */
-  private double[][] staying() {
-    double[][] costs = model.table();
-    for (int u = 0; u < model.actions; u++) {
-      for (int x = 0; x < model.states; x++) {
-        double gap = u == BlockedMoves.STAY ? 0 : PolicyGradient.gapOf(model.classOf(x));
-        costs[u][x] = model.allows(x, u) ? model.logIdeal[u][x] + gap : 0;
-      }
-    }
-    return new LoneRobot(model).tilt(costs, 1);
-  }
-
-  /** If a blend that is nearly all of another law keeps the limits, bisects for more of this one. */
-  private void checkBlends(double[][] law, double[][] other, TermPrices prices) {
-    double low = LEAST_BLEND;
+  /**
+   * Bisects for the greatest share at which a blend keeps the limits, if it does at the least.
+   * Returns the blend there.
+   */
+  private Optional<double[][]> checkBlends(DoubleFunction<double[][]> blend) {
+    double low = LEAST_SHARE;
     double high = 1;
-    if (!check(blend(law, low, other), prices.prices()).holds()) return;
+    if (!check(blend.apply(low)).holds()) return Optional.empty();
     for (int k = 0; k < BISECTIONS; k++) {
       double share = (low + high) / 2;
-      if (check(blend(law, share, other), prices.prices()).holds()) low = share;
+      if (check(blend.apply(share)).holds()) low = share;
       else high = share;
     }
+    return Optional.of(blend.apply(low));
   }
 
   private PolicyGradient candidate(double[][] law, LaneSearch lanes, TermPrices prices) {
@@ -211,17 +214,13 @@ final class PricedSearch {
     return new Noise(Seeds.PRICING, streams++);
   }
 
-  private LimitCheck check(PolicyGradient candidate) {
-    return check(candidate.copyOfLaw(), candidate.prices().prices());
-  }
-
   /** Checks a law and keeps it if it is the best. */
-  private LimitCheck check(double[][] law, double[][] prices) {
+  private LimitCheck check(double[][] law) {
     LimitCheck check = new LimitCheck(terms, sides, law, work, checks++);
     if (!check.holds()) {
       if (nearest == null || check.worstExcess() <= nearest.worstExcess()) nearest = check;
     } else if (best == null || check.measured.score() > bestScore) {
-      best = new TrafficSummary(terms, check.measured, prices);
+      best = check;
       bestScore = check.measured.score();
     }
     return check;
@@ -230,7 +229,7 @@ final class PricedSearch {
   private void countRound() {
     int most =
         (model.hasWork ? 2 : 1) * work.gradientRounds()
-            + (PRICING_CHECKS + 1 + 2 * FINAL_CHECKS) * work.roundsBetweenChecks();
+            + (PRICING_CHECKS + 1 + 3 * FINAL_CHECKS) * work.roundsBetweenChecks();
     progress.report(++roundsDone, most);
   }
 }

@@ -210,6 +210,13 @@ final class TrafficModel {
     return means;
   }
 
+  /** Each state's sum of a table. */
+  double[] sumOverActions(double[][] table) {
+    double[] sums = new double[states];
+    for (double[] ofAction : table) Vectors.combine(sums, 1, ofAction, sums);
+    return sums;
+  }
+
   /** For each state, the weighted mean of some amounts over its class. It is 0 with no weight. */
   double[] classMeans(double[] weights, double[] amounts) {
     double[] means = new double[states];

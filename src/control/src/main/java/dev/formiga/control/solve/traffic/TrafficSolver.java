@@ -34,7 +34,10 @@ public final class TrafficSolver {
 
   /** The law of each class, each with the whole fleet's cost, figures and notes. */
   public List<Solution> solveClasses(Progress progress) {
-    if (terms.havePrices()) return new PricedSearch(terms, progress).run().solutions();
+    if (terms.havePrices()) {
+      LimitCheck best = new PricedSearch(terms, progress).run();
+      return new TrafficSummary(terms, best.measured, best.binding()).solutions();
+    }
     LaneSearch search = new LaneSearch(terms.model);
     int[] done = {0};
     double[][] law = search.law(() -> progress.report(++done[0], search.work.gradientRounds()));

@@ -21,8 +21,8 @@ final class TrafficSummary {
   private final Map<String, double[]> series = new LinkedHashMap<>();
   private final List<String> notes = new ArrayList<>();
 
-  /** Takes the prices that the law paid last. */
-  TrafficSummary(TrafficTerms terms, Measurement measured, double[][] prices) {
+  /** Takes a sign that is not 0 for each {@linkplain LimitCheck#binding binding} number. */
+  TrafficSummary(TrafficTerms terms, Measurement measured, double[][] binding) {
     this.terms = terms;
     this.measured = measured;
     figures.put("longest_wait", measured.longestWait());
@@ -30,7 +30,7 @@ final class TrafficSummary {
     addTotals();
     addFloorNotes();
     Objective objective = terms.fleet.objective().orElseThrow();
-    for (int k = 0; k < terms.count(); k++) addTerm(objective, k, prices[k]);
+    for (int k = 0; k < terms.count(); k++) addTerm(objective, k, binding[k]);
     if (objective.steered().isPresent()) {
       notes.add(
           "The fleet follows its law with no feedback, which is computed for robots that do not"
@@ -78,12 +78,12 @@ final class TrafficSummary {
     }
   }
 
-  private void addTerm(Objective objective, int k, double[] prices) {
+  private void addTerm(Objective objective, int k, double[] binding) {
     BoundTerm term = terms.term(k);
     BoundTerm.Summary summary =
         term.summarize(
             new BoundTerm.Planned(
-                List.of(measured.statistics[k]), List.of(prices), terms.lossOf(k)));
+                List.of(measured.statistics[k]), List.of(binding), terms.lossOf(k)));
     for (Map.Entry<String, ?> figure : summary.figures())
       figures.put(objective.nameOf(figure.getKey(), k), figure.getValue());
     String label = objective.label(k);
@@ -96,13 +96,12 @@ final class TrafficSummary {
           "%s: The mean is %s, which misses the reference. No better law was found at this weight: raise it, or, if that does not help, ask for less."
               .formatted(label, mean));
     }
-    if (term.term().risk().isPresent() && prices[0] != 0) {
+    if (term.term().risk().isPresent() && binding[0] != 0) {
       notes.add(
-          "%s: To keep the limit at every step of a run, the mean is held at %s. If the limit is for the mean, write risk: expected."
+          "%s: The limit is kept at every step of a run, and the mean is %s. If the limit is only for the mean, write risk: expected."
               .formatted(label, mean));
     }
     term.levels().forEach((key, level) -> series.put(PlannedSeries.key(label, key), level));
     term.baseline().ifPresent(values -> series.put(PlannedSeries.key(label, "baseline"), values));
-    series.put(PlannedSeries.key(label, "price"), prices);
   }
 }
