@@ -68,20 +68,26 @@ public final class ObjectiveSummary {
                 IntStream.range(firstShown, end).mapToObj(measured).toList(),
                 IntStream.range(firstShown, end).mapToObj(prices).toList(),
                 loss.apply(end - 1)));
-    for (Map.Entry<String, ?> figure : summary.figures())
-      figures.put(objective.nameOf(figure.getKey(), k), figure.getValue());
+    addFiguresAndLevels(k, term, summary);
     String label = objective.label(k);
     for (String note : summary.notes())
       notes.add(objective.terms().size() == 1 ? note : label + ": " + note);
     if (term.output().isEmpty()) return;
+    series.put(
+        PlannedSeries.key(label, "price"),
+        IntStream.range(0, steps).mapToDouble(s -> Arrays.stream(prices.apply(s)).sum()).toArray());
+  }
 
+  /** Adds the figures and the levels of the term at a position, with no notes and no prices. */
+  public void addFiguresAndLevels(int k, BoundTerm term, BoundTerm.Summary summary) {
+    for (Map.Entry<String, ?> figure : summary.figures())
+      figures.put(objective.nameOf(figure.getKey(), k), figure.getValue());
+    if (term.output().isEmpty()) return;
+    String label = objective.label(k);
     term.levels()
         .forEach((key, level) -> series.put(PlannedSeries.key(label, key), bySteps(level)));
     term.baseline()
         .ifPresent(values -> series.put(PlannedSeries.key(label, "baseline"), bySteps(values)));
-    series.put(
-        PlannedSeries.key(label, "price"),
-        IntStream.range(0, steps).mapToDouble(s -> Arrays.stream(prices.apply(s)).sum()).toArray());
   }
 
   private double[] bySteps(double[] byMove) {

@@ -119,7 +119,7 @@ final class PricedSearch {
 
   private PolicyGradient findPrices(double[][] first, TermPrices prices) {
     // With no cost of their own, it is the prices that send robots on different errands.
-    LaneSearch lanes = model.hasWork ? ownLanes : new LaneSearch(terms.modelPaying(prices.prices()));
+    LaneSearch lanes = model.hasWork ? ownLanes : new LaneSearch(terms.modelPaying(prices.meanPrices(1)));
     PolicyGradient candidate = candidate(paced(first, selection(prices, true)), lanes, prices);
     for (int k = 0; k < PRICING_CHECKS; k++) {
       candidate.improve(work.roundsBetweenChecks(), 1, this::countRound);
@@ -135,14 +135,16 @@ final class PricedSearch {
   private PolicyGradient competeWithNewLanes(PolicyGradient priced, TermPrices firstPrices) {
     TermPrices found = new TermPrices(priced.prices());
     LawSelection selection = selection(found, false);
-    TrafficModel paying = terms.modelPaying(found.prices());
+    TrafficModel paying = terms.modelPaying(found.meanPrices(1));
     LaneSearch lanes = new LaneSearch(paying);
     List<PolicyGradient> candidates = new ArrayList<>(List.of(priced));
     if (paying.hasWork) {
       for (double[][] law : lanes.starts(NEW_LANES, selection, null))
         candidates.add(candidate(paced(law, selection), lanes, found));
-      // A few robots on a large floor may need no lanes.
-      candidates.add(candidate(lanes.loneLaw, lanes, found));
+      // A few robots on a large floor may need no lanes. At the prices that were found a lone robot
+      // hardly minds which way it takes, so it pays more.
+      LaneSearch dearer = new LaneSearch(terms.modelPaying(found.meanPrices(2)));
+      candidates.add(candidate(dearer.loneLaw, lanes, found));
     }
     if (model.hasWork) {
       for (double[][] law : ownLanes.starts(NEW_LANES, selection, firstPrices))

@@ -25,6 +25,9 @@ final class TermPrices {
   /** The weight of the newest round in the running mean. */
   private static final double SMOOTHING = 0.6;
 
+  /** The same for the running mean of the prices. */
+  private static final double PRICE_SMOOTHING = 0.05;
+
   /** The share of the way to its price that a multiplier goes in a round. */
   private static final double MULTIPLIER_RATE = 0.015;
 
@@ -56,6 +59,7 @@ final class TermPrices {
   private final double[][] running;
   private final double[][] multipliers;
   private final double[][] prices;
+  private final double[][] meanPrices;
   private double[][] charge;
 
   /** The most by which the charges of two pairs have differed of late. */
@@ -88,8 +92,10 @@ final class TermPrices {
     }
     multipliers = terms.zeros();
     prices = terms.zeros();
+    meanPrices = terms.zeros();
     charge = model.table();
     follow(shares, 0);
+    Vectors.copy(prices, meanPrices);
   }
 
   /** A copy, which then goes its own way. */
@@ -101,6 +107,7 @@ final class TermPrices {
     running = copy(other.running);
     multipliers = copy(other.multipliers);
     prices = copy(other.prices);
+    meanPrices = copy(other.meanPrices);
     charge = other.charge;
     chargeSize = other.chargeSize;
   }
@@ -123,9 +130,11 @@ final class TermPrices {
         Math.max(sizeOf(statistic, loss.range()), sizeOf(nearest, loss.range())));
   }
 
-  /** The prices now. */
-  double[][] prices() {
-    return copy(prices);
+  /** A running mean of the prices, which is free of most of their noise, times a factor. */
+  double[][] meanPrices(double factor) {
+    return Arrays.stream(meanPrices)
+        .map(ofTerm -> Arrays.stream(ofTerm).map(price -> factor * price).toArray())
+        .toArray(double[][]::new);
   }
 
   /** What the prices charge for each pair, in the units of a cost. Do not change it. */
@@ -153,6 +162,8 @@ final class TermPrices {
       } else {
         for (int i = 0; i < measured[k].length; i++) follow(k, i, mins[k][i], maxes[k][i], speed);
       }
+      for (int i = 0; i < prices[k].length; i++)
+        meanPrices[k][i] += PRICE_SMOOTHING * (prices[k][i] - meanPrices[k][i]);
     }
     charge = terms.charge(prices);
     DoubleSummaryStatistics all =

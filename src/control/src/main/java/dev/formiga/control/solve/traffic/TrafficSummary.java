@@ -5,9 +5,9 @@ import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.output.NamedOutput;
-import dev.formiga.control.model.population.PlannedSeries;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.finite.TableBuilder;
+import dev.formiga.control.solve.population.ObjectiveSummary;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,22 +17,21 @@ import java.util.Map;
 final class TrafficSummary {
   private final TrafficTerms terms;
   private final Measurement measured;
-  private final Map<String, Object> figures = new LinkedHashMap<>();
-  private final Map<String, double[]> series = new LinkedHashMap<>();
-  private final List<String> notes = new ArrayList<>();
+  private final ObjectiveSummary summary;
 
   /** Takes a sign that is not 0 for each {@linkplain LimitCheck#binding binding} number. */
   TrafficSummary(TrafficTerms terms, Measurement measured, double[][] binding) {
     this.terms = terms;
     this.measured = measured;
-    figures.put("longest_wait", measured.longestWait());
-    figures.put("rehearsed_steps", measured.count() * measured.steps);
+    summary = new ObjectiveSummary(terms.fleet, 1, 0);
+    summary.put("longest_wait", measured.longestWait());
+    summary.put("rehearsed_steps", measured.count() * measured.steps);
     addTotals();
     addFloorNotes();
     Objective objective = terms.fleet.objective().orElseThrow();
     for (int k = 0; k < terms.count(); k++) addTerm(objective, k, binding[k]);
     if (objective.steered().isPresent()) {
-      notes.add(
+      summary.note(
           "The fleet follows its law with no feedback, which is computed for robots that do not"
               + " block each other. Simulate with vary and faults to see how far it may drift.");
     }
@@ -45,31 +44,27 @@ final class TrafficSummary {
       TableBuilder table =
           new TableBuilder(each.mdp.plant().states(), each.mdp.plant().actions(), 1);
       table.add(0, each.partOf(measured.law));
-      solutions.add(
-          new Solution(
-              table.build(), measured.cost(), null, figures, notes, new PlannedSeries(series)));
+      solutions.add(summary.solution(table.build(), measured.cost(), null, List.of()));
     }
     return solutions;
   }
 
   private void addTotals() {
-    Map<String, Object> totals = new LinkedHashMap<>();
+    Map<String, double[]> totals = new LinkedHashMap<>();
     List<NamedOutput> outputs = terms.fleet.outputs();
-    for (int i = 0; i < outputs.size(); i++) {
-      totals.put(outputs.get(i).name(), measured.total(i));
-      series.put(outputs.get(i).name(), new double[] {measured.total(i)});
-    }
-    if (!totals.isEmpty()) figures.put("planned", totals);
+    for (int i = 0; i < outputs.size(); i++)
+      totals.put(outputs.get(i).name(), new double[] {measured.total(i)});
+    summary.addTotals(totals);
   }
 
   private void addFloorNotes() {
     if (measured.metForbidden()) {
-      notes.add(
+      summary.note(
           "Blocked robots did what the scenario forbids in a rehearsal, which the cost leaves out."
               + " Use fewer robots, or add a cost that keeps them further from what is forbidden.");
     }
     if (measured.longestWait() > measured.steps / 4) {
-      notes.add(
+      summary.note(
           "A robot stayed in one cell for "
               + measured.longestWait()
               + " of a rehearsal's "
@@ -80,28 +75,25 @@ final class TrafficSummary {
 
   private void addTerm(Objective objective, int k, double[] binding) {
     BoundTerm term = terms.term(k);
-    BoundTerm.Summary summary =
+    BoundTerm.Summary own =
         term.summarize(
             new BoundTerm.Planned(
                 List.of(measured.statistics[k]), List.of(binding), terms.lossOf(k)));
-    for (Map.Entry<String, ?> figure : summary.figures())
-      figures.put(objective.nameOf(figure.getKey(), k), figure.getValue());
+    summary.addFiguresAndLevels(k, term, own);
     String label = objective.label(k);
     BoundOutput output = term.output().orElse(null);
     if (output == null) return;
     String mean = Numbers.show((measured.statistics[k][0] + output.least()) * output.scale(), 3);
     // A term's own note says that no law does better, which a search cannot know.
-    if (!summary.notes().isEmpty()) {
-      notes.add(
+    if (!own.notes().isEmpty()) {
+      summary.note(
           "%s: The mean is %s, which misses the reference. No better law was found at this weight: raise it, or, if that does not help, ask for less."
               .formatted(label, mean));
     }
     if (term.term().risk().isPresent() && binding[0] != 0) {
-      notes.add(
+      summary.note(
           "%s: The limit is kept at every step of a run, and the mean is %s. If the limit is only for the mean, write risk: expected."
               .formatted(label, mean));
     }
-    term.levels().forEach((key, level) -> series.put(PlannedSeries.key(label, key), level));
-    term.baseline().ifPresent(values -> series.put(PlannedSeries.key(label, "baseline"), values));
   }
 }
