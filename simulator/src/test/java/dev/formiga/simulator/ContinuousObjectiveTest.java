@@ -50,18 +50,36 @@ class ContinuousObjectiveTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"heat, 0.4", "heat^2, 0.6"})
-  void aClampedFleetPassesItsLimitNoMoreOftenThanTheRisk(String output, double max) {
+  @CsvSource({"heat, 0.4, false", "heat^2, 0.6, false", "heat, 0.4, true"})
+  void aClampedFleetPassesItsLimitNoMoreOftenThanTheRisk(String output, double max, boolean metered) {
     int runs = 400;
     Outcome outcome =
         simulate(
-            HEATERS + "objective: {type: limit, output: %s, max: %s, risk: 0.2}".formatted(output, max),
+            HEATERS + "objective: {type: limit, output: %s, max: %s, risk: 0.2}\nsimulation: {feedback: %s}".formatted(output, max, metered),
             runs);
 
     // A chance of just the risk gives more failures than this for under 1 seed in 1,000.
     int most = BinomialDistribution.of(runs, 0.2).inverseSurvivalProbability(1e-3);
     double failures = outcome.requirements().get(0).value() * runs;
     assertTrue(failures > 0 && failures <= most, failures + " runs passed the limit");
+  }
+
+  @Test
+  void feedbackUndoesAnErrorOfTheModel() {
+    String yaml =
+        HEATERS
+                .replace("0.5*heat", "gain*heat")
+                .replace("  state: {air", "  constants: {gain: 0.5}\n  state: {air")
+                .replace("agents: 200", "agents: 2000")
+                .replace("horizon: 6", "horizon: 20")
+            + """
+            objective: {type: track, output: air, reference: 20, weight: 1000, from: 5}
+            simulation: {truth: {gain: 0.42}, feedback: %s}
+            """;
+
+    double without = figure(simulate(yaml.formatted(false), 2), "tracking_rms").value();
+    double with = figure(simulate(yaml.formatted(true), 2), "tracking_rms").value();
+    assertTrue(with < without / 3, with + " against " + without);
   }
 
   @Test
@@ -74,6 +92,7 @@ class ContinuousObjectiveTest {
             ideal: {state: {mean: [2], covariance: [[0.25]]}, action: {covariance: [[1]]}}
             swarm: {agents: 20000}
             horizon: 5
+            simulation: {feedback: false}
             objective:
               - {type: density, from: 3, weight: 2}
               - {type: track, output: u, reference: baseline + 1, weight: 3}

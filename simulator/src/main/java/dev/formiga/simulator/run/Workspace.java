@@ -10,6 +10,7 @@ import dev.formiga.control.solve.DensityCost;
 import dev.formiga.control.solve.affine.AffineStageCost;
 import dev.formiga.control.solve.linear.LinearStageCost;
 import dev.formiga.runtime.Decider;
+import dev.formiga.runtime.law.Tilt;
 import dev.formiga.runtime.wire.Frame;
 import dev.formiga.simulator.context.PackedCdf;
 import dev.formiga.simulator.context.TrialContext;
@@ -52,6 +53,9 @@ public final class Workspace {
   private final @Nullable Dynamics dynamics;
   private final @Nullable DensityCost densityCost;
 
+  /** What feedback adds to the mean of each action variable of a Gaussian law. */
+  private final double[] shift;
+
   /**
    * Lends each thread workspaces of its own, which stay in its core's cache. A thread that waits
    * for others may start more work, so it may hold several.
@@ -93,6 +97,7 @@ public final class Workspace {
     next = new double[state.length];
     action = new double[context.plant.actions.dimension()];
     probabilities = new double[context.plant.actions.size()];
+    shift = new double[context.plant.actions.dimension()];
     densityCost = context.plant.isFinite() ? null : densityCost(context);
     for (Simulation.Never never : measurements.conditions)
       conditions.add(
@@ -116,9 +121,12 @@ public final class Workspace {
 
   /** ln c of an action that the law drew at step t. A finite plant rounds it to its grid. */
   public double logProbability(long t, double[] seen, double zeta, double[] drawn) {
-    if (densityCost != null)
-      return densityCost.logProbability(
-          context.controller.fitted.schedule().lawStep(t), seen, drawn);
+    if (densityCost != null) {
+      int step = context.controller.fitted.schedule().lawStep(t);
+      Tilt tilt = context.controller.fitted.tilt();
+      for (int i = 0; tilt != null && i < shift.length; i++) shift[i] = tilt.shift(step, i, zeta);
+      return densityCost.logProbability(step, seen, shift, drawn);
+    }
     return gridDecider.probabilities(t, seen, zeta, probabilities)
         ? Math.log(probabilities[context.plant.actions.nearest(drawn)])
         : 0;

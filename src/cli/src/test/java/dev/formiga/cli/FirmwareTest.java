@@ -109,6 +109,7 @@ class FirmwareTest {
         "held",
         "later",
         "features",
+        "shifted",
         "exponential",
         "circle",
         "class",
@@ -306,6 +307,12 @@ class FirmwareTest {
           }
           case "later" -> export("lead-in").beginningAt(5);
           case "features" -> controller(gaussian(), new SafeAction.None(), null);
+          case "shifted" -> {
+            List<double[]> gains =
+                Stream.generate(() -> dice.doubles(2, -1, 1).toArray()).limit(3).toList();
+            Tilt tilt = new Tilt(1, 2, gains, new double[] {-1, 1, -2, 3});
+            yield controller(gaussian(), new SafeAction.None(), tilt);
+          }
           case "circle" -> {
             Space states =
                 new ProductSpace(

@@ -161,7 +161,11 @@ final class ControllerReader {
         schedule,
         swarm,
         safe,
-        tilt == null ? null : Tilt.read(tilt, states.size(), actions.size()));
+        tilt == null
+            ? null
+            : law.finite().isPresent()
+                ? Tilt.read(tilt, states.size(), actions.size())
+                : Tilt.read(tilt, 1, actions.dimension()));
   }
 
   private static OffsetDateTime start(Decoder in) {

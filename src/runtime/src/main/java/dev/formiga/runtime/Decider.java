@@ -4,6 +4,7 @@ import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.FiniteSampler;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.FreeActions;
+import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.Sampler;
 import dev.formiga.runtime.law.TableLaw;
@@ -52,10 +53,19 @@ public final class Decider {
    */
   public boolean decide(
       long t, double[] state, double zeta, RandomGenerator random, double[] action) {
-    if (zeta == 0 || controller.tilt() == null) {
+    Tilt tilt = controller.tilt();
+    if (zeta == 0 || tilt == null) {
       int step = controller.schedule().lawStep(t);
       return step >= 0 && sampler.sample(step, state, random, action);
     }
+    if (sampler instanceof GaussianLaw.GaussianSampler normal) {
+      int step = controller.schedule().lawStep(t);
+      if (step < 0 || !Double.isFinite(zeta) || !normal.mean(step, state, action)) return false;
+      for (int i = 0; i < controller.actions().dimension(); i++)
+        action[i] += tilt.shift(step, i, zeta);
+      return normal.drawAbout(step, random, action);
+    }
+
     if (!probabilities(t, state, zeta, probabilities)) return false;
     controller
         .actions()

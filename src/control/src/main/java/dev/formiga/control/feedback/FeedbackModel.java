@@ -1,7 +1,8 @@
 package dev.formiga.control.feedback;
 
-import dev.formiga.control.compute.Progress;
+import dev.formiga.control.Synthesizer;
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.output.NamedOutput;
@@ -9,15 +10,18 @@ import dev.formiga.control.model.population.FeedbackBand;
 import dev.formiga.control.model.population.PlannedSeries;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
+import dev.formiga.control.solve.moments.MomentProblem;
+import dev.formiga.control.solve.moments.NormalBelief;
 import dev.formiga.control.solve.population.FleetProblem;
-import dev.formiga.control.solve.population.PopulationSolver;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -49,7 +53,7 @@ public final class FeedbackModel {
   /** By step of the law: {@link Marginal#freshVariance} under the plan, where there is a limit. */
   final double[] plannedVariances;
 
-  private final List<ClassChain> chains;
+  private final Supplier<Marginal> marginals;
   private final List<Marginal.Saved> savedMarginals = new ArrayList<>();
 
   /** Builds the model. {@link Feedback#applies} must hold for the scenario and the controller. */
@@ -58,43 +62,65 @@ public final class FeedbackModel {
       throw new IllegalArgumentException(
           "feedback needs a track term or a limit with a risk, and its controller");
     }
-    FleetProblem problem = FleetProblem.of(scenario);
-    BoundTerm term =
-        problem.terms().get(scenario.objective().orElseThrow().steered().orElseThrow());
+    FleetProblem finite = scenario.population().isContinuous() ? null : FleetProblem.of(scenario);
+    List<BoundTerm> terms = finite == null ? new MomentProblem(scenario).terms() : finite.terms();
+    BoundTerm term = terms.get(scenario.objective().orElseThrow().steered().orElseThrow());
     schedule = controller.schedule();
     output = term.output().orElseThrow();
-    agents = problem.population().agents();
+    agents = scenario.population().agents();
     outputName =
         term.term().output().orElseThrow().among(scenario.outputs()).map(NamedOutput::name);
     double[] wanted = term.levels().get("reference");
-    reference = new double[problem.population().moves()];
+    reference = new double[scenario.population().moves()];
     Arrays.setAll(reference, move -> wanted == null ? Double.NaN : wanted[move] / output.scale());
-    band =
-        FeedbackBand.in(planned(problem, controller))
-            .orElseGet(() -> FeedbackBand.unlimited(schedule.steps()));
-    chains =
-        IntStream.range(0, problem.classes().size())
-            .mapToObj(c -> new ClassChain(problem, c, controller, output))
-            .toList();
+    PlannedSeries planned = planned(scenario, terms, controller);
+    band = FeedbackBand.in(planned).orElseGet(() -> FeedbackBand.unlimited(schedule.steps()));
+    Optional<double[]> means = planned.find(FeedbackBand.PLANNED_MEANS);
+    marginals =
+        finite == null
+            ? normals(scenario, controller, means.orElseThrow(() -> otherDesign(scenario)))
+            : tables(finite, controller);
+
     targets = new double[schedule.steps()];
     plannedVariances = new double[targets.length];
-    followPlan();
+    followPlan(means);
     if (wanted == null) Arrays.fill(targets, Double.NaN);
   }
 
+  private Supplier<Marginal> tables(FleetProblem problem, Controller controller) {
+    List<ClassChain> chains =
+        IntStream.range(0, problem.classes().size())
+            .mapToObj(c -> new ClassChain(problem, c, controller, output))
+            .toList();
+    return () -> new TableMarginal(chains, output);
+  }
+
+  private Supplier<Marginal> normals(Scenario scenario, Controller controller, double[] means) {
+    if (means.length != schedule.steps()) throw otherDesign(scenario);
+    NormalBelief.Model model = new NormalBelief.Model(scenario, controller, output.stated());
+    DoubleSummaryStatistics extremes = Arrays.stream(means).summaryStatistics();
+    return () -> new NormalMarginal(new NormalBelief(model), schedule, output, extremes);
+  }
+
   /**
-   * The controller of a scenario that was built in code cannot carry its plan. If a limit needs
-   * that, the design is made again.
+   * The controller of a scenario that was built in code cannot carry its plan. If a limit or
+   * continuous states need that, the design is made again.
    */
-  private static PlannedSeries planned(FleetProblem problem, Controller controller) {
-    boolean hasLimits =
-        problem.terms().stream()
-            .anyMatch(term -> term.output().isPresent() && term.term().reference().isEmpty());
-    if (controller.origin() != null || !hasLimits) return StoredModel.planned(controller);
-    Solution again = new PopulationSolver(problem).solve(Progress.NONE);
+  private static PlannedSeries planned(
+      Scenario scenario, List<BoundTerm> terms, Controller controller) {
+    boolean needsPlan =
+        scenario.population().isContinuous()
+            || terms.stream()
+                .anyMatch(term -> term.output().isPresent() && term.term().reference().isEmpty());
+    if (controller.origin() != null || !needsPlan) return StoredModel.planned(controller);
+
+    Solution again = Synthesizer.synthesize(scenario).solution();
     if (again.law().steps() == controller.schedule().steps()) return again.planned();
-    throw problem
-        .scenario()
+    throw otherDesign(scenario);
+  }
+
+  private static InputException otherDesign(Scenario scenario) {
+    return scenario
         .location()
         .error("the controller was not designed from this scenario", "Synthesize it again");
   }
@@ -102,8 +128,10 @@ public final class FeedbackModel {
   /**
    * A step's target is the reference, except where the plan cannot reach it. There the target stays
    * near the plan, because pushing harder would make later steps worse.
+   *
+   * @param means the plan's mean output at each step, if the marginal's own is not exact
    */
-  private void followPlan() {
+  private void followPlan(Optional<double[]> means) {
     Marginal marginal = newMarginal();
     double slack = PLAN_SLACK * output.range();
     if (schedule.isEndless()) {
@@ -117,7 +145,7 @@ public final class FeedbackModel {
       if (band.score()[step] > 0 && marginal.hasOutput())
         plannedVariances[step] = marginal.freshVariance(0);
       marginal.advance(0);
-      double mean = marginal.mean();
+      double mean = means.isPresent() ? means.get()[step] : marginal.mean();
       double wanted = reference[schedule.move(step)];
       targets[step] =
           Double.isNaN(wanted) ? mean : Vectors.clamp(wanted, mean - slack, mean + slack);
@@ -126,7 +154,7 @@ public final class FeedbackModel {
 
   /** A belief that stands at step 0. */
   Marginal newMarginal() {
-    return new Marginal(chains, output);
+    return marginals.get();
   }
 
   /** Sets a belief to the plan's at step t of a run. With no end, any t but 0 is the long run. */

@@ -1,117 +1,54 @@
 package dev.formiga.control.feedback;
 
-import dev.formiga.control.feedback.NewtonRootFinder.TiltedMoments;
-import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.runtime.Schedule;
-import java.util.List;
-import java.util.function.Function;
 
 /**
  * How the model believes the fleet to be spread over its states. Steps are those of the law. Each
  * class keeps its number of agents, and all feel the same reading and the same tilt.
  */
-final class Marginal {
-  /**
-   * The most nats by which a tilt may favour one action over another. That is enough to raise the
-   * least probability that a table stores, 2⁻³⁰, to about a half.
-   */
-  private static final double MAX_NATS = 21;
-
-  /** The most nats by which one reading shifts the belief, so that an outlier empties no state. */
-  private static final double MAX_REWEIGHT = 4;
-
-  private final List<ClassMarginal> classes;
-  private final Schedule schedule;
-  private final double lowest;
-  private final double range;
-
-  /** A copy of the belief. */
-  record Saved(List<ClassMarginal.Saved> classes) {}
-
-  Marginal(List<ClassChain> chains, BoundOutput output) {
-    lowest = output.least();
-    range = output.range();
-    schedule = chains.get(0).schedule;
-    classes = chains.stream().map(ClassMarginal::new).toList();
-  }
+interface Marginal {
+  /** A copy of the belief, which only a marginal of the same model can restore. */
+  interface Saved {}
 
   /** The output's greatest value less its least. */
-  double range() {
-    return range;
-  }
+  double range();
+
+  /** Whether another marginal's readings are in the same units, as far as that can be told. */
+  boolean readsLike(Marginal other);
 
   /** Whether a mean output could be this fleet's, even if its agents differ much from the model. */
-  boolean admits(double reading) {
-    double margin = Math.max(range, Math.abs(lowest));
-    return reading >= lowest - margin && reading <= lowest + range + margin;
-  }
+  boolean admits(double reading);
 
-  /** Whether the mean output is within a hundredth of the range of its least or greatest value. */
-  boolean isSaturated() {
-    double mean = mean();
-    double least = classes.stream().mapToDouble(each -> each.share * each.extreme(-1)).sum();
-    double greatest = classes.stream().mapToDouble(each -> each.share * each.extreme(1)).sum();
-    return Math.min(mean - least, greatest - mean) <= 0.01 * (greatest - least);
-  }
+  /** Whether the mean output can hardly move any further. */
+  boolean isSaturated();
 
-  /** Whether a meter can show the output yet. One that names the action needs a first move. */
-  boolean hasOutput() {
-    return classes.get(0).hasOutput();
-  }
+  /** Whether a meter can show the output yet. */
+  boolean hasOutput();
 
-  Saved save() {
-    return new Saved(classes.stream().map(ClassMarginal::save).toList());
-  }
+  Saved save();
 
   /** Where a law with no end takes the fleet. */
-  Saved longRun() {
-    return new Saved(classes.stream().map(ClassMarginal::longRun).toList());
-  }
+  Saved longRun();
 
-  void restore(Saved saved) {
-    for (int c = 0; c < classes.size(); c++) classes.get(c).restore(saved.classes.get(c));
-  }
+  void restore(Saved saved);
 
   /** The mean output. */
-  double mean() {
-    return ofFleet(each -> each.reweighted(0)).mean();
-  }
+  double mean();
 
-  /**
-   * Moves to the nearest distribution with this mean output, μ ∝ μ·exp(θ·output), or as near as it
-   * can.
-   */
-  void reweight(double reading) {
-    if (range == 0) return;
-    double theta =
-        NewtonRootFinder.of(
-            tried -> ofFleet(each -> each.reweighted(tried)),
-            reading,
-            MAX_REWEIGHT / range,
-            1e-9 * range,
-            0);
-    classes.forEach(each -> each.reweight(theta));
-  }
+  /** Moves to the nearest distribution with this mean output, or as near as it can. */
+  void reweight(double reading);
 
   /**
    * Chooses the law for the next move, from the given step: the designed one, or else what agents
    * do without frames.
    */
-  void selectLaw(boolean hasFrames, int lawStep) {
-    classes.forEach(each -> each.selectLaw(hasFrames, lawStep));
-  }
+  void selectLaw(boolean hasFrames, int lawStep);
 
-  /** The most by which one agent's choice can change its next output, or 0 if none can. */
-  double maxEffect() {
-    double most = classes.stream().mapToDouble(ClassMarginal::maxEffect).max().orElseThrow();
-    return most <= 1e-9 * range ? 0 : most;
-  }
+  /** The nats by which a ζ of 1 favours one choice of an agent over another, at most. */
+  double maxEffect();
 
   /** The nearest ζ that a frame may carry, given {@link #maxEffect}. */
-  double bounded(double zeta, double effect) {
-    return effect == 0 ? 0 : Vectors.clamp(zeta, -MAX_NATS / effect, MAX_NATS / effect);
-  }
+  double bounded(double zeta, double effect);
 
   /**
    * The ζ that brings the next mean output nearest to {@code wanted}; 0 if ζ changes nothing.
@@ -119,63 +56,28 @@ final class Marginal {
    * @param effect {@link #maxEffect}
    * @param guess the ζ to try first
    */
-  double tiltFor(double wanted, double effect, double guess) {
-    return effect == 0
-        ? 0
-        : NewtonRootFinder.of(
-            zeta -> ofFleet(each -> each.next(zeta)),
-            wanted,
-            MAX_NATS / effect,
-            1e-7 * range,
-            guess);
-  }
+  double tiltFor(double wanted, double effect, double guess);
 
   /** The next mean output under ζ. */
-  double next(double zeta) {
-    return ofFleet(each -> each.next(zeta)).mean();
-  }
+  double next(double zeta);
 
   /**
    * The variance of one agent's expected next output under ζ, less the part that the fleet's last
    * output foretells.
    */
-  double freshVariance(double zeta) {
-    double last = 0;
-    double across = 0;
-    double next = 0;
-    for (ClassMarginal each : classes) {
-      ClassMarginal.Covariances own = each.covariances(zeta);
-      last += each.share * own.last();
-      across += each.share * own.across();
-      next += each.share * own.next();
-    }
-    return last > 1e-12 * range * range ? next - across * across / last : next;
-  }
-
-  /** Moves over some steps of a run with no tilt. */
-  void advanceUntilted(boolean hasFrames, long from, long to) {
-    for (long t = from; t < to; t++) {
-      selectLaw(hasFrames, schedule.lawStep(t));
-      advance(0);
-    }
-  }
+  double freshVariance(double zeta);
 
   /** Takes the move under ζ. */
-  void advance(double zeta) {
-    classes.forEach(each -> each.advance(zeta));
-  }
+  void advance(double zeta);
 
-  /**
-   * The mean over all agents, and its slope, which is the mean of the variances within the classes.
-   */
-  private TiltedMoments ofFleet(Function<ClassMarginal, TiltedMoments> ofClass) {
-    double mean = 0;
-    double variance = 0;
-    for (ClassMarginal each : classes) {
-      TiltedMoments moments = ofClass.apply(each);
-      mean += each.share * moments.mean();
-      variance += each.share * moments.variance();
+  /** The schedule of the law. */
+  Schedule schedule();
+
+  /** Moves over some steps of a run with no tilt. */
+  default void advanceUntilted(boolean hasFrames, long from, long to) {
+    for (long t = from; t < to; t++) {
+      selectLaw(hasFrames, schedule().lawStep(t));
+      advance(0);
     }
-    return new TiltedMoments(mean, variance);
   }
 }

@@ -7,8 +7,12 @@ import dev.formiga.control.dynamics.Points;
  * densities, or something with the same mean. It serves one thread.
  */
 public interface DensityCost {
-  /** The part of ln(c/C) that needs the law, for an action drawn at the state that was seen. */
-  double logProbability(int step, double[] seen, double[] action);
+  /**
+   * The part of ln(c/C) that needs the law, for an action drawn at the state that was seen.
+   *
+   * @param shift what feedback added to the mean of each action variable
+   */
+  double logProbability(int step, double[] seen, double[] shift, double[] action);
 
   /** w·ln(c/C) for an action at step t, given its {@link #logProbability}. */
   double effort(int t, double[] action, double logProbability);

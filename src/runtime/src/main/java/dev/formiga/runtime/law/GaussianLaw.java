@@ -259,7 +259,11 @@ public final class GaussianLaw implements Law {
 
     @Override
     public boolean sample(int step, double[] state, RandomGenerator random, double[] action) {
-      if (!mean(step, state, action)) return false;
+      return mean(step, state, action) && drawAbout(step, random, action);
+    }
+
+    /** Replaces a mean by a draw about it. Returns false if that is not finite. */
+    public boolean drawAbout(int step, RandomGenerator random, double[] action) {
       for (int k = 0; k < low.length; k++) {
         double noise = random.nextGaussian();
         for (int i = k; i < low.length; i++) action[i] += factor(step, i, k) * noise;

@@ -8,6 +8,9 @@ import java.util.List;
 /**
  * Feedback by one number: c ∝ c_t · exp(ζ·g(x, u)), where g = E[output' | x, u]. If the law is of a
  * restricted family, each probability moves that way only as far as its bounds allow.
+ *
+ * <p>The tilt of a Gaussian law has one state, and an action for each action variable. It adds ζ·g,
+ * within the bounds, to the mean of that variable's draw.
  */
 public final class Tilt implements Encoder.Encodable {
   private final int states;
@@ -45,9 +48,9 @@ public final class Tilt implements Encoder.Encodable {
 
   /** Whether it can tilt this law. */
   public boolean fits(Law law) {
-    return law instanceof FiniteLaw
-        && law.states().size() == states
-        && law.actions().size() == actions
+    return (law instanceof FiniteLaw
+            ? law.states().size() == states && law.actions().size() == actions
+            : states == 1 && law.actions().dimension() == actions && bounds.length > 0)
         && (gains.length == 1 || gains.length == law.steps());
   }
 
@@ -59,6 +62,12 @@ public final class Tilt implements Encoder.Encodable {
   /** The bounds, as the constructor takes them. The array is shared: do not change it. */
   public double[] bounds() {
     return bounds;
+  }
+
+  /** What a finite ζ adds to the mean of one action variable of a Gaussian law. */
+  public double shift(int step, int action, double zeta) {
+    double shift = zeta * gain(step, 0, action);
+    return Math.max(bounds[2 * action], Math.min(bounds[2 * action + 1], shift));
   }
 
   /** Tilts a state's probabilities in place, by a finite ζ. A probability of 0 stays 0. */

@@ -58,7 +58,7 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     // Where no action is allowed, a table spends a draw and a parametric law does not.
     if (!stored) body.add("if (formiga_int_at(row) < 0) return 0;");
     if (tilt != null) {
-      body.add("const formiga_real *g = " + gains(law, tilt) + " + index * FORMIGA_ACTIONS;");
+      body.add("const formiga_real *g = " + gains(law, tilt, law.states().size(), law.actions().size()) + " + index * FORMIGA_ACTIONS;");
       double[] limits = tilt.bounds();
       if (limits.length > 0) c.reals("tilt_bounds", limits.length, i -> limits[i]);
       String bounds =
@@ -74,13 +74,10 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     return actions instanceof NamedSpace;
   }
 
-  private String gains(Law law, Tilt tilt) throws IOException {
-    int actions = law.actions().size();
-    int pairs = law.states().size() * actions;
-    DistinctSteps<DoubleBuffer> blocks =
-        new DistinctSteps<>(
-            law.steps(),
-            step -> {
+  private String gains(Law law, Tilt tilt, int states, int actions) throws IOException {
+    
+    int pairs = states * actions;
+    DistinctSteps<DoubleBuffer> blocks = new DistinctSteps<>( law.steps(), step -> {
               DoubleBuffer block = DoubleBuffer.allocate(pairs);
               for (int i = 0; i < pairs; i++) block.put(tilt.gain(step, i / actions, i % actions));
               return block.flip();
@@ -118,14 +115,14 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     for (Expression feature : law.features().compiled())
       body.add("  " + expressions.toC(feature) + ",");
     body.add("};");
+    if (tilt != null) body.addAll(shifts(law, tilt));
     body.add(
         "if (!formiga_sample_gaussian(agent, "
             + block
             + ", phi, "
             + count
             + ", "
-            + bounds
-            + ")) return 0;");
+            + bounds + (tilt == null ? ", NULL" : ", shift") + ")) return 0;");
     body.addAll(CCircles.wrapAction(c, law.actions()));
     body.add("return 1;");
     return body;
@@ -163,5 +160,18 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
   private String reals(String array, DistinctSteps<DoubleBuffer> blocks) throws IOException {
     c.reals(array, blocks.total(), i -> blocks.holding(i).get(i % blocks.length()));
     return blocks.address(c, array);
+  }
+
+  /** The lines that compute what feedback adds to the mean of each action variable. */
+  private List<String> shifts(GaussianLaw law, Tilt tilt) throws IOException {
+    double[] limits = tilt.bounds();
+    c.reals("tilt_bounds", limits.length, i -> limits[i]);
+    return List.of(
+        "const formiga_real *g = " + gains(law, tilt, 1, law.actions().dimension()) + ";",
+        "formiga_real shift[FORMIGA_ACTION_VARIABLES];",
+        "if (!formiga_finite(zeta)) return 0;",
+        "for (int i = 0; i < FORMIGA_ACTION_VARIABLES; i++)",
+        "  shift[i] = formiga_max(formiga_real_at(formiga_tilt_bounds + 2 * i),",
+        "      formiga_min(formiga_real_at(formiga_tilt_bounds + 2 * i + 1), zeta * formiga_real_at(g + i)));");
   }
 }

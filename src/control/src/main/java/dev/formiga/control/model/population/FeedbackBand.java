@@ -28,6 +28,9 @@ public record FeedbackBand(
     double[] openLoop) {
   private static final String TERM = "feedback";
 
+  /** The key of the steered output's planned mean, which a design for continuous states stores. */
+  public static final String PLANNED_MEANS = key("mean");
+
   /** The band of a law of so many steps that has no limits. */
   public static FeedbackBand unlimited(int steps) {
     return new FeedbackBand(
@@ -50,6 +53,12 @@ public record FeedbackBand(
             planned.find(key("score")).orElseThrow(),
             planned.find(key("relief")).orElseThrow(),
             planned.find(key("open_loop")).orElseThrow()));
+  }
+
+  /** Narrows it at one step, to keep a limit. A level of NaN changes nothing. */
+  public void narrow(int step, boolean isMax, double level) {
+    if (isMax && level < ceiling[step]) ceiling[step] = level;
+    if (!isMax && level > floor[step]) floor[step] = level;
   }
 
   /** Adds it to the series that a design stores. */

@@ -106,14 +106,14 @@ public final class AffineStageCost implements DensityCost {
 
   /** The whole divergence of the law from the ideal, at the state that was seen. */
   @Override
-  public double logProbability(int step, double[] seen, double[] action) {
+  public double logProbability(int step, double[] seen, double[] shift, double[] action) {
     if (!sampler.mean(step, seen, mean)) return Double.POSITIVE_INFINITY;
     if (step != preparedStep) prepare(step);
     for (int v = 0; v < seen.length; v++) point[v] = law.states().wrap(v, seen[v]);
     double sum = costOfDraw;
     for (int i = 0; i < mean.length; i++) {
       double z =
-          law.actions().difference(i, mean[i], ideals.action().mean(i, point)) / idealStds[i];
+          law.actions().difference(i, mean[i] + shift[i], ideals.action().mean(i, point)) / idealStds[i];
       sum += z * z / 2;
     }
     return sum;

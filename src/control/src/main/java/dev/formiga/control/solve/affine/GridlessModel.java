@@ -32,9 +32,6 @@ public final class GridlessModel {
   private final @Nullable MoveIdealCost moveCost;
   private final int n;
 
-  /** By move: the substeps in which its rates are integrated. */
-  private final int[] substeps;
-
   /** Compiles the plant and its derivatives. */
   public GridlessModel(Scenario scenario) {
     this.scenario = scenario;
@@ -43,9 +40,7 @@ public final class GridlessModel {
     limits = new PathLimits(scenario, problem);
     moveCost = problem.model.move().map(ideal -> new MoveIdealCost(problem, ideal)).orElse(null);
     n = problem.states.dimension();
-    substeps = new int[problem.horizon];
-    Arrays.fill(substeps, 1);
-  }
+    }
 
   /** The mean and the covariance of the first state. */
   public MultivariateNormal initial() {
@@ -58,19 +53,23 @@ public final class GridlessModel {
     return point;
   }
 
-  /** Makes a move accurate near a pair, and gives the plant's noise there. */
-  public StepNoise prepare(int move, double[] pair) {
+  /** The substeps that integrate a move's rates accurately near a pair. */
+  public int substeps(int move, double[] pair) {
+    int needed = problem.step.substepsAround(point(move, pair), 1, DifferentiableStep.ACCURACY);
+    return Math.max(1, needed);
+  }
+
+  /** The plant's noise at a pair. */
+  public StepNoise noise(int move, double[] pair, int substeps) {
     double[] point = point(move, pair);
-    int needed = problem.step.substepsAround(point, substeps[move], DifferentiableStep.ACCURACY);
-    substeps[move] = Math.max(substeps[move], needed);
     return Vectors.isFinite(pair)
-        ? problem.noiseAt(point, substeps[move])
-        : problem.step.noise(point, substeps[move]);
+        ? problem.noiseAt(point, substeps)
+        : problem.step.noise(point, substeps);
   }
 
   /** Writes the mean of the next state, and a row of its derivatives for each state variable. */
-  public void linearize(int move, double[] pair, double[] next, double[] jacobian) {
-    problem.step.linearize(point(move, pair), substeps[move], next, jacobian);
+  public void linearize(int move, double[] pair, int substeps, double[] next, double[] jacobian) {
+    problem.step.linearize(point(move, pair), substeps, next, jacobian);
   }
 
   /** The part of a move's divergence that comes from the widths of the ideals and of the noise. */

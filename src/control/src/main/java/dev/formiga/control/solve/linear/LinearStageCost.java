@@ -3,6 +3,7 @@ package dev.formiga.control.solve.linear;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
 import dev.formiga.control.model.LinearStep;
@@ -65,14 +66,15 @@ public final class LinearStageCost implements DensityCost {
 
   /** ln c of an action that the law drew. A law with no spread makes it +∞. */
   @Override
-  public double logProbability(int step, double[] seen, double[] action) {
+  public double logProbability(int step, double[] seen, double[] shift, double[] action) {
     if (step != spreadStep) {
       spread.setFactor((i, k) -> law.factor(step, i, k));
       spreadStep = step;
     }
-    return !spread.isSingular() && sampler.mean(step, seen, spread.mean())
-        ? spread.logUpToConstant(action)
-        : Double.POSITIVE_INFINITY;
+    double[] mean = spread.mean();
+    if (spread.isSingular() || !sampler.mean(step, seen, mean)) return Double.POSITIVE_INFINITY;
+    Vectors.combine(mean, 1, shift, mean);
+    return spread.logUpToConstant(action);
   }
 
   @Override

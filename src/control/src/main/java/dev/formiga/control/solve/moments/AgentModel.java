@@ -28,12 +28,14 @@ abstract class AgentModel {
    * @param jacobian the next state's derivatives by the state and the action
    * @param noise the covariance that the plant adds
    * @param constant the part of the ideals' divergence that no law changes
+   * @param substeps those in which any rates are integrated
    * @param moveCurvature that of the {@link #idealMove}, or null if there is no such ideal
    */
   record Spreading(
       SimpleMatrix jacobian,
       SimpleMatrix noise,
       double constant,
+      int substeps,
       @Nullable SimpleMatrix moveCurvature) {}
 
   /** Where a move takes one pair with no noise, and the derivatives of that by the pair. */
@@ -57,10 +59,10 @@ abstract class AgentModel {
 
   abstract MultivariateNormal initial();
 
-  /** How a move spreads agents near a pair. It comes before any {@link #tangent} of that move. */
+  /** How a move spreads agents near a pair. */
   abstract Spreading spreading(int move, SimpleMatrix pair);
 
-  abstract Tangent tangent(int move, SimpleMatrix pair);
+  abstract Tangent tangent(int move, SimpleMatrix pair, int substeps);
 
   /** Half the squared distance of the draws from the ideal action's mean, in its stds. */
   abstract Expansion idealAction(int move, ClampedNormal pairs);

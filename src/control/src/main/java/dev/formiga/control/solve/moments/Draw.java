@@ -3,6 +3,7 @@ package dev.formiga.control.solve.moments;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.solve.linear.LawStep;
 import dev.formiga.runtime.law.GaussianLaw;
+import java.util.Arrays;
 import org.ejml.simple.SimpleMatrix;
 
 /**
@@ -10,15 +11,30 @@ import org.ejml.simple.SimpleMatrix;
  * Normal(mean + gain·(x − μ), covariance).
  */
 record Draw(SimpleMatrix mean, SimpleMatrix gain, SimpleMatrix covariance) {
-  /** A step of a law whose features are the state variables, for agents about a mean state. */
+  /** A step of a law that is affine in the state, for agents about a mean state. */
   static Draw of(GaussianLaw law, int step, Variables variables, SimpleMatrix meanState) {
     LawStep stored = LawStep.of(law, step);
-    SimpleMatrix origin = new SimpleMatrix(variables.n(), 1);
-    for (int v = 0; v < variables.n() && law.path().isPresent(); v++)
-      origin.set(v, law.path().orElseThrow().state(step, v));
-    SimpleMatrix mean = stored.gain().mult(origin).plus(stored.offset());
-    return new Draw(mean, stored.gain(), stored.factor().mult(stored.factor().transpose()))
-        .shifted(variables.gap(meanState, origin));
+    // The law is read at its path, where it holds and no angle has wrapped, or else at 0.
+    double[] origin = new double[variables.n()];
+    law.path().ifPresent(path -> Arrays.setAll(origin, v -> path.state(step, v)));
+    SimpleMatrix mean = meanAt(law, step, origin);
+    SimpleMatrix gain = stored.gain();
+    if (!law.features().texts().equals(variables.states().variables())) {
+      gain = new SimpleMatrix(mean.getNumRows(), origin.length);
+      for (int v = 0; v < origin.length; v++) {
+        double[] unit = new double[origin.length];
+        unit[v] = 1;
+        gain.insertIntoThis(0, v, meanAt(law, step, unit).minus(mean));
+      }
+    }
+    return new Draw(mean, gain, stored.factor().mult(stored.factor().transpose()))
+        .shifted(variables.gap(meanState, new SimpleMatrix(origin)));
+  }
+
+  private static SimpleMatrix meanAt(GaussianLaw law, int step, double[] state) {
+    double[] mean = new double[law.actions().dimension()];
+    law.sampler().mean(step, state, mean);
+    return new SimpleMatrix(mean);
   }
 
   /** The same law, for agents whose mean state differs from μ by a gap. */

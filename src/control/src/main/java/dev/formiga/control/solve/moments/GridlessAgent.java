@@ -36,11 +36,13 @@ final class GridlessAgent extends AgentModel {
 
   @Override
   Spreading spreading(int move, SimpleMatrix pair) {
-    StepNoise noise = model.prepare(move, pair.getDDRM().data);
+    int substeps = model.substeps(move, pair.getDDRM().data);
+    StepNoise noise = model.noise(move, pair.getDDRM().data, substeps);
     return new Spreading(
-        tangent(move, pair).jacobian(),
+        tangent(move, pair, substeps).jacobian(),
         new SimpleMatrix(noise.covariance()),
         model.logWidths(move, noise),
+        substeps,
         model.hasIdealMove() ? idealMove(move, pair).curvature() : null);
   }
 
@@ -56,10 +58,10 @@ final class GridlessAgent extends AgentModel {
   }
 
   @Override
-  Tangent tangent(int move, SimpleMatrix pair) {
+  Tangent tangent(int move, SimpleMatrix pair, int substeps) {
     SimpleMatrix next = new SimpleMatrix(variables.n(), 1);
     SimpleMatrix jacobian = new SimpleMatrix(variables.n(), variables.width());
-    model.linearize(move, pair.getDDRM().data, next.getDDRM().data, jacobian.getDDRM().data);
+    model.linearize(move, pair.getDDRM().data, substeps, next.getDDRM().data, jacobian.getDDRM().data);
     return new Tangent(next, jacobian);
   }
 

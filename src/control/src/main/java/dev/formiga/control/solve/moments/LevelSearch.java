@@ -32,7 +32,7 @@ final class LevelSearch {
    *
    * @param forecasts those of the problem's outputs, or nothing if the fleet does not settle
    */
-  record Result(PlanSearch search, PlannedRun run, List<OutputForecast> forecasts) {}
+  record Result(PlanSearch search, PlannedRun run, List<OutputForecast> forecasts, List<TermLevels> levels) {}
 
   /** How far the limits had to be loosened in all, as a share of their outputs' ranges. */
   double loosening() {
@@ -92,13 +92,13 @@ final class LevelSearch {
       }
       MomentPlan plan = search.plan();
       PlannedRun run = PlannedRun.of(plan, problem.outputs);
-      if (run.unsettled().isPresent()) return new Result(search, run, List.of());
+      if (run.unsettled().isPresent()) return new Result(search, run, List.of(), levels);
 
       List<OutputForecast> forecasts = OutputForecast.of(plan, problem.outputs, run, controllers);
       boolean settled = true;
       for (int k = 0; k < levels.size(); k++)
         settled &= levels.get(k).adopt(forecasts.get(k), plan.means[k], search.prices()[k], plans);
-      if (settled) return new Result(search, run, forecasts);
+      if (settled) return new Result(search, run, forecasts, levels);
       plans++;
     }
     if (loosening() > 0) throw refusal();

@@ -47,7 +47,7 @@ final class LinearAgent extends AgentModel {
     if (state != null)
       twice +=
           state.logDet() - Semidefinite.of(step.noise()).logPseudoDeterminant() - variables.n();
-    return new Spreading(step.a().concatColumns(step.b()), step.noise(), twice / 2, null);
+    return new Spreading(step.a().concatColumns(step.b()), step.noise(), twice / 2, 0, null);
   }
 
   @Override
@@ -71,7 +71,7 @@ final class LinearAgent extends AgentModel {
   }
 
   @Override
-  Tangent tangent(int move, SimpleMatrix pair) {
+  Tangent tangent(int move, SimpleMatrix pair, int substeps) {
     SimpleMatrix jacobian = spreadings.at(move).jacobian();
     return new Tangent(jacobian.mult(pair), jacobian);
   }

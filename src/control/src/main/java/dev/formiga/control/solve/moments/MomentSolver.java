@@ -170,8 +170,7 @@ public final class MomentSolver {
     Solution rewritten = Families.linearFeatureSolver(own, unused -> inState).solve(Progress.NONE);
     return new Solution(
         rewritten.law(),
-        inState.cost(),
-        null,
+        inState.cost(), inState.tilt(),
         inState.figures(),
         rewritten.notes(),
         inState.planned());

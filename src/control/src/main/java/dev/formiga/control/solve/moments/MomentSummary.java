@@ -2,7 +2,9 @@ package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.ContinuousDensity;
+import dev.formiga.control.model.objective.TermOutput;
 import dev.formiga.control.model.output.NamedOutput;
+import dev.formiga.control.model.population.FeedbackBand;
 import dev.formiga.control.model.population.IntervalLoss;
 import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.scenario.Scenario;
@@ -14,9 +16,12 @@ import dev.formiga.runtime.law.GaussianLaw;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.ejml.data.Complex_F64;
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a plan into what a design gives: its cost, its figures, its notes and its series. */
 final class MomentSummary {
@@ -26,6 +31,9 @@ final class MomentSummary {
   private final Stretch stretch;
   private final ObjectiveSummary summary;
   private final double cost;
+
+  /** How feedback bends the laws, or null if it does not. */
+  private final @Nullable DrawShifts shifts;
 
   MomentSummary(MomentProblem problem, LevelSearch.Result result, int iterations) {
     this.problem = problem;
@@ -48,6 +56,7 @@ final class MomentSummary {
       summary.put("relaxation_steps", relaxationSteps());
     for (int k = 0; k < problem.terms().size(); k++) addTerm(k);
     addTotals();
+    shifts = steer();
     addNotes();
   }
 
@@ -56,9 +65,11 @@ final class MomentSummary {
     return stretch.lawSteps() - stretch.firstStoredStep();
   }
 
-  /** The real fleet's mean of an output at a step of the controller. */
+  /** The real fleet's mean of an output at a step of the controller. A step that repeats has that of the long run. */
   private double mean(int output, int step) {
-    return result.forecasts().get(output).mean(stretch.firstStoredStep() + step);
+    OutputForecast forecast = result.forecasts().get(output);
+    int t = stretch.firstStoredStep() + step;
+    return forecast.mean(t < stretch.cycleStart() ? t : t + forecast.steps() - stretch.lawSteps());
   }
 
   /** 1/(1 − |λ|), for the largest eigenvalue λ of any class's closed loop under the held law. */
@@ -78,7 +89,7 @@ final class MomentSummary {
     for (int k = 0; k < problem.priced.size(); k++) {
       BoundTerm term = problem.priced.get(k);
       if (term.counts(stretch.move(t)))
-        sum += term.lossAt(stretch.move(t), new double[] {result.forecasts().get(k).mean(t)});
+        sum += term.lossAt(stretch.move(t), new double[] {mean(k, t - stretch.firstStoredStep())});
     }
     return sum;
   }
@@ -120,12 +131,40 @@ final class MomentSummary {
     summary.addTotals(totals);
   }
 
+  /** Adds what feedback needs to know, or else says why there is none. */
+  private @Nullable DrawShifts steer() {
+    Scenario scenario = problem.fleet.scenario;
+    OptionalInt position = scenario.objective().orElseThrow().steered();
+    if (position.isEmpty()) return null;
+    BoundTerm steered = problem.terms().get(position.getAsInt());
+    if (steered.term().reference().isEmpty() && !scenario.simulation().feedback()) return null;
+
+    int k = problem.priced.indexOf(steered);
+    DrawShifts found = new DrawShifts(plan, k);
+    Optional<String> obstacle = found.obstacle();
+    if (obstacle.isPresent()) {
+      summary.note(
+          "The fleet follows its plan with no feedback, since "
+              + obstacle.get()
+              + ". Simulate with vary or truth to see how far it may drift.");
+      return null;
+    }
+    FeedbackBand band = FeedbackBand.unlimited(steps());
+    TermOutput output = steered.output().orElseThrow().stated();
+    for (int other = 0; other < problem.priced.size(); other++) {
+      TermLevels levels = result.levels().get(other);
+      if (problem.priced.get(other).output().orElseThrow().stated().isSameAs(output))
+        levels.narrow(band, result.forecasts().get(other));
+      else levels.openLoopWhileBinding(band, result.search().prices()[other]);
+    }
+    summary.addBand(band);
+    summary.addSeries(
+        FeedbackBand.PLANNED_MEANS, IntStream.range(0, steps()).mapToDouble(s -> mean(k, s)).toArray());
+    return found;
+  }
+
   private void addNotes() {
     Scenario scenario = problem.fleet.scenario;
-    if (scenario.objective().orElseThrow().steered().isPresent()
-        && scenario.simulation().feedback())
-      summary.note(
-          "The fleet follows its plan with no feedback, which needs a finite set of actions. Simulate with vary or truth to see how far it may drift.");
     for (int c = 0; c < problem.fleet.classes(); c++) {
       String label = scenario.isMixed() ? scenario.classes().get(c).name() + ": " : "";
       for (String note :
@@ -136,6 +175,8 @@ final class MomentSummary {
 
   /** Gives each class's law the whole fleet's figures. */
   List<Solution> solutions(List<GaussianLaw> laws) {
-    return laws.stream().map(law -> summary.solution(law, cost, null, List.of())).toList();
+    return IntStream.range(0, laws.size())
+        .mapToObj(c -> summary.solution(laws.get(c), cost, shifts == null ? null : shifts.tilt(c), List.of()))
+        .toList();
   }
 }

@@ -170,4 +170,9 @@ final class OutputForecast {
         ? Math.max(0, NORMAL.inverseSurvivalProbability(chance)) * Math.sqrt(tail.variance())
         : tail.distance(chance);
   }
+
+  /** The std of the fleet's mean about its forecast. */
+  double deviation(int slot) {
+    return Math.sqrt(tails[slot].variance());
+  }
 }

@@ -19,6 +19,9 @@ final class PlannedRun {
 
   private static final double SETTLED_STD = 5e-3;
 
+  /** Beyond this lead-in, they grow with it. Margins allow for what is left of the difference. */
+  private static final double STRICT_LEAD_IN = 64;
+
   /** A variable with little spread is measured in this share of the distance that it travels. */
   private static final double OF_TRAVEL = 0.02;
 
@@ -110,7 +113,8 @@ final class PlannedRun {
       MultivariateNormal planned = plan.motion(plan.stretch.cycleStart(), c).states();
       for (int v = 0; v < variables.n(); v++) {
         double unit = std(planned, v) + OF_TRAVEL * travel(c, v);
-        if (!isNear(variables, v, last.get(c), planned, unit)
+        double slack = Math.max(1, plan.stretch.leadIn() / STRICT_LEAD_IN);
+        if (!isNear(variables, v, last.get(c), planned, slack * unit)
             || !isNear(variables, v, last.get(c), halfway.get(c), STILL_MOVING * unit))
           return Optional.of(variables.states().variables().get(v));
       }

@@ -3,6 +3,7 @@ package dev.formiga.control.solve.moments;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.model.population.FeedbackBand;
 import dev.formiga.control.model.population.IntervalLoss;
 import dev.formiga.control.model.population.MoveLoss;
 import java.util.Arrays;
@@ -36,6 +37,9 @@ final class TermLevels {
 
   /** After this many, any plan that keeps its limits will do. */
   private static final int FUSSY_ROUNDS = 10;
+
+  /** Feedback keeps this multiple of a margin, since learning from its errors adds to them. */
+  private static final double FEEDBACK_MARGIN = 1.1;
 
   /** A limit that cannot be met is loosened by this share more than the nearest plan needs. */
   private static final double ROOM = 0.02;
@@ -200,6 +204,27 @@ final class TermLevels {
       }
     }
     return isKept && (isSame || round >= FREE_ROUNDS);
+  }
+
+  /** Narrows a band to this term's limits, if it has any, less the margins that feedback needs. */
+  void narrow(FeedbackBand band, OutputForecast forecast) {
+    double[] room = riskMargins(forecast, PLANNED_RISK);
+    for (int step = 0; penalty.isLimit() && step < band.floor().length; step++) {
+      int t = stretch.firstStoredStep() + step;
+      int slot = stretch.slot(t);
+      for (int side = 0; side < 2; side++)
+        band.narrow(step, side == 1, level(side, t) - sign(side) * FEEDBACK_MARGIN * room[slot]);
+      band.deviation()[step] = Math.max(band.deviation()[step], forecast.deviation(slot));
+    }
+  }
+
+  /** Marks a band's steps up to the last at which this term binds, if it is a limit with a risk. */
+  void openLoopWhileBinding(FeedbackBand band, double[] prices) {
+    int last = stretch.lawSteps() - 1;
+    while (last >= 0 && prices[last] == 0) last--;
+    if (stepRisk.isEmpty() || last < stretch.firstStoredStep()) return;
+    boolean bindsForEver = last >= stretch.cycleStart();
+    Arrays.fill(band.openLoop(), 0, bindsForEver ? band.openLoop().length : last + 1, 1);
   }
 
   /** The margin of each slot for a share of a step's risk. */

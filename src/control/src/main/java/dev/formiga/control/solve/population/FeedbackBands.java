@@ -36,13 +36,13 @@ final class FeedbackBands {
           .forEach(
               (key, level) -> {
                 for (int s = 0; s < plan.steps(); s++)
-                  narrow(band, s, key.equals("max"), level[plan.move(s)] / output.scale());
+                  band.narrow(s, key.equals("max"), level[plan.move(s)] / output.scale());
               });
       for (LimitMargins side : sides) {
         for (int t = side.firstStep(); t < side.steps(); t++) {
           if (!side.counts(t)) continue;
           int s = side.lawStep(t);
-          narrow(band, s, side.sign() > 0, side.aim(t) + output.least());
+          band.narrow(s, side.sign() > 0, side.aim(t) + output.least());
           band.deviation()[s] = Math.max(band.deviation()[s], side.deviation(t));
           band.score()[s] = Math.max(band.score()[s], side.score());
           // A tilt of price/effort would take away all of the step's price.
@@ -60,11 +60,5 @@ final class FeedbackBands {
     while (last >= 0 && !side.binds(last)) last--;
     for (int t = 0; t <= last; t++) band.openLoop()[side.lawStep(t)] = 1;
     return last >= 0;
-  }
-
-  /** Narrows the band to keep a limit. A level of NaN changes nothing. */
-  private static void narrow(FeedbackBand band, int step, boolean isMax, double level) {
-    if (isMax && level < band.ceiling()[step]) band.ceiling()[step] = level;
-    if (!isMax && level > band.floor()[step]) band.floor()[step] = level;
   }
 }

@@ -50,8 +50,16 @@ public final class ObjectiveSummary {
   }
 
   /** Adds the limits within which feedback steers. */
-  void addBand(FeedbackBand band) {
+  public void addBand(FeedbackBand band) {
     band.addTo(series);
+    if (band.openLoop()[0] > 0)
+      note(
+          "A limit binds on an output that feedback does not steer. Until it last binds, feedback only keeps the limits on its own output. For full feedback, give the other limit risk: expected.");
+  }
+
+  /** Adds a series that has a value for each step of the law. */
+  public void addSeries(String key, double[] values) {
+    series.put(key, values);
   }
 
   /** Adds the term at a position, given its statistic, prices and loss at each step of the law. */

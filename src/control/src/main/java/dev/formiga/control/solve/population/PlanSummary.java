@@ -68,10 +68,6 @@ final class PlanSummary {
     addTotals();
     Optional<FeedbackBand> band = FeedbackBands.of(problem, result);
     band.ifPresent(summary::addBand);
-    if (band.filter(limits -> limits.openLoop()[0] > 0).isPresent())
-      summary.note(
-          "A limit binds on an output that feedback does not steer. Until it last binds, feedback only keeps the limits on its own output. For full feedback, give the other limit risk: expected.");
-
     return IntStream.range(0, laws.size())
         .mapToObj(c -> summary.solution(laws.get(c), cost, tilt(c), plan.prices()))
         .toList();

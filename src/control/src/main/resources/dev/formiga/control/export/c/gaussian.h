@@ -12,15 +12,17 @@ static inline formiga_real formiga_normal(formiga_agent *agent) {
 #endif
 
 /* A block has, for each action variable, its row of K, its entry of k, then its row of L. bounds
- * has each variable's least and greatest value, or is NULL. */
+ * has each variable's least and greatest value, or is NULL. shift has what
+ * feedback adds to each mean, or is NULL. */
 static inline int formiga_sample_gaussian(formiga_agent *agent, const formiga_real *block,
-    const formiga_real *phi, int32_t features, const formiga_real *bounds) {
+    const formiga_real *phi, int32_t features, const formiga_real *bounds, const formiga_real *shift) {
   int32_t width = features + 1 + FORMIGA_ACTION_VARIABLES;
   formiga_real *u = agent->action;
   for (int i = 0; i < FORMIGA_ACTION_VARIABLES; i++) {
     u[i] = formiga_real_at(block + i * width + features);
     for (int32_t k = 0; k < features; k++) u[i] += formiga_real_at(block + i * width + k) * phi[k];
     if (!formiga_finite(u[i])) return 0;
+    if (shift) u[i] += shift[i];
   }
   for (int k = 0; k < FORMIGA_ACTION_VARIABLES; k++) {
     formiga_real noise = FORMIGA_NORMAL(agent);

@@ -7,15 +7,20 @@ import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
+import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Law;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.regex.Matcher;
@@ -285,6 +290,41 @@ class MomentSolverTest {
     GaussianLaw law = (GaussianLaw) solution.law();
     assertEquals(49 / 17.0, law.offset(0, 0), 1e-6);
     assertEquals((5.75 + Math.sqrt(5.75 * 5.75 + 17)) / 34, law.covariance(0, 0, 0), 1e-3);
+  }
+
+  @Test
+  void aTiltShiftsTheStoredLawByItsCovarianceWithinThreeStds() throws IOException {
+    Controller designed =
+        design(ROOMS + "horizon: 2\nobjective: {type: limit, output: 4*u, max: 2}").controller();
+    ByteArrayOutputStream file = new ByteArrayOutputStream();
+    designed.write(file);
+    Decider decider = new Decider(Controller.load("law.fpc", file.toByteArray()));
+    double variance = ((GaussianLaw) designed.law()).covariance(1, 0, 0);
+
+    double[] zetas = {0, 0.1, -1e30};
+    double[][] actions = new double[zetas.length][1];
+    for (int i = 0; i < zetas.length; i++)
+      assertTrue(decider.decide(1, new double[] {1}, zetas[i], new SplittableRandom(1), actions[i]));
+    assertEquals(0.1 * 4 * variance, actions[1][0] - actions[0][0], 1e-12);
+    assertEquals(-3 * Math.sqrt(variance), actions[2][0] - actions[0][0], 1e-12);
+    assertFalse(decider.decide(1, new double[] {1}, Double.NaN, new SplittableRandom(1), actions[0]));
+  }
+
+  /** Holding x1 at each step takes actions that triple and change sign from step to step. */
+  @Test
+  void anOutputThatCannotBeHeldStablyGetsNoFeedback() {
+    Solution solution =
+        solve(
+            """
+            plant: {type: linear, A: [[0.5, 3], [0, 0]], B: [[1], [1]], noise: [[0.01, 0], [0, 0.01]]}
+            ideal: {action: {covariance: [[1]]}}
+            swarm: {agents: 1000}
+            horizon: 12
+            objective: {type: track, output: x1, reference: 1, weight: 10}
+            """);
+
+    assertNull(solution.tilt());
+    assertTrue(solution.notes().toString().contains("run away"), solution.notes().toString());
   }
 
   @Test
