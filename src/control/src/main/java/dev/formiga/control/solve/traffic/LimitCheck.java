@@ -17,7 +17,7 @@ final class LimitCheck {
   /** The chance that a mean which only just breaks its limit is taken to keep it. */
   private static final double FALSE_ACCEPTANCE = 4e-5;
 
-  final Measurement measured;
+  final MeasuredLaw measured;
 
   private final TrafficTerms terms;
   private final List<LimitSide> sides;
@@ -32,7 +32,7 @@ final class LimitCheck {
     this.terms = terms;
     this.sides = sides;
     int count = work.checkingRehearsals(terms.model.robots);
-    measured = new Measurement(terms, law, count, work.measuringSteps(), number);
+    measured = new MeasuredLaw(terms, law, count, work.measuringSteps(), number);
     errors = TDistribution.of(count - 1).inverseSurvivalProbability(FALSE_ACCEPTANCE);
     peaks = new Peaks(terms, law, number);
     while (!peaks.isComplete() && (peaks.done() == 0 || holds())) peaks.rehearseBatch();

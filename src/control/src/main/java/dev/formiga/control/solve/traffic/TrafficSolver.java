@@ -41,8 +41,8 @@ public final class TrafficSolver {
     LaneSearch search = new LaneSearch(terms.model);
     int[] done = {0};
     double[][] law = search.law(() -> progress.report(++done[0], search.work.gradientRounds()));
-    Measurement measured =
-        new Measurement(terms, law, FINAL_REHEARSALS, search.work.measuringSteps(), 0);
+    MeasuredLaw measured =
+        new MeasuredLaw(terms, law, FINAL_REHEARSALS, search.work.measuringSteps(), 0);
     return new TrafficSummary(terms, measured, terms.zeros()).solutions();
   }
 }

@@ -16,11 +16,11 @@ import java.util.Map;
 /** Turns a measured law into what a design gives: its figures, its notes and its series. */
 final class TrafficSummary {
   private final TrafficTerms terms;
-  private final Measurement measured;
+  private final MeasuredLaw measured;
   private final ObjectiveSummary summary;
 
   /** Takes a sign that is not 0 for each {@linkplain LimitCheck#binding binding} number. */
-  TrafficSummary(TrafficTerms terms, Measurement measured, double[][] binding) {
+  TrafficSummary(TrafficTerms terms, MeasuredLaw measured, double[][] binding) {
     this.terms = terms;
     this.measured = measured;
     summary = new ObjectiveSummary(terms.fleet, 1, 0);

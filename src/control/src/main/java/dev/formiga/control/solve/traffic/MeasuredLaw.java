@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /** What a law does in the second halves of some fresh, independent rehearsals. */
-final class Measurement {
+final class MeasuredLaw {
   final double[][] law;
 
   /** The length of each rehearsal. */
@@ -29,8 +29,8 @@ final class Measurement {
       int longestWait,
       boolean metForbidden) {}
 
-  /** Rehearses a law. Measurements that differ in their {@code number} share no random stream. */
-  Measurement(TrafficTerms terms, double[][] law, int count, int steps, int number) {
+  /** Rehearses a law. Laws that differ in their {@code number} share no random stream. */
+  MeasuredLaw(TrafficTerms terms, double[][] law, int count, int steps, int number) {
     this.terms = terms;
     this.law = law;
     this.steps = steps;
