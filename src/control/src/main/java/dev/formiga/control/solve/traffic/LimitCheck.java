@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.floor.DistinctStart;
 import dev.formiga.control.model.objective.BoundTerm;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,6 +13,10 @@ import org.apache.commons.statistics.distribution.TDistribution;
  * Student's bound on the mean of independent rehearsals must lie within it. For one with a risk,
  * the {@link Peaks} must. A law is accepted only if every side passes, so the chance of accepting a
  * law that breaks some side is no more than that of one test, however many sides there are.
+ *
+ * <p>Slow robots may not yet have reached the place where they break a limit. So half of the
+ * rehearsals start where a lone robot would be in the long run, and if the halves differ, the worse
+ * one counts.
  */
 final class LimitCheck {
   /** The chance that a mean which only just breaks its limit is taken to keep it. */
@@ -32,7 +37,8 @@ final class LimitCheck {
     this.terms = terms;
     this.sides = sides;
     int count = work.checkingRehearsals(terms.model.robots);
-    measured = new MeasuredLaw(terms, law, count, work.measuringSteps(), number);
+    DistinctStart longRun = new LoneRobot(terms.model).longRunStart(law);
+    measured = new MeasuredLaw(terms, law, longRun, count, work.measuringSteps(), number);
     errors = TDistribution.of(count - 1).inverseSurvivalProbability(FALSE_ACCEPTANCE);
     peaks = new Peaks(terms, law, number);
     while (!peaks.isComplete() && (peaks.done() == 0 || holds())) peaks.rehearseBatch();
@@ -40,8 +46,10 @@ final class LimitCheck {
 
   /** The tightest level on a side that the law is shown to keep, as a statistic. */
   private double shown(LimitSide side) {
-    if (side.hasRisk) return peaks.level(side.term, side.sign);
-    return mean(side) + side.sign * errors * measured.standardError(side.term, side.number);
+    double drift = side.sign * measured.drift(side.term, side.number, errors);
+    if (side.hasRisk) return peaks.level(side.term, side.sign) + side.sign * Math.max(0, drift);
+    double error = errors * measured.standardError(side.term, side.number);
+    return mean(side) + side.sign * (error + Math.abs(drift) / 2);
   }
 
   private double mean(LimitSide side) {

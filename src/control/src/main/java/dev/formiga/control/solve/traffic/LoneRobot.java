@@ -1,5 +1,7 @@
 package dev.formiga.control.solve.traffic;
 
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.floor.DistinctStart;
 import dev.formiga.control.solve.finite.Resolvent;
 import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
@@ -13,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class LoneRobot {
   /** A robot crosses the map about this many times before it starts again. */
   private static final double CROSSINGS = 8;
+
+  /** About so many steps count as the long run. */
+  private static final double LONG_RUN = 1e6;
 
   private static final int ITERATIONS = 12;
 
@@ -66,6 +71,26 @@ final class LoneRobot {
   }
 
   Evaluation evaluate(double[][] law) {
+    return new Evaluation(law, chainOf(law).factor(epsilon));
+  }
+
+  /**
+   * A start in which robots are where a law takes them from {@code initial} in the long run, or
+   * {@code initial} itself if classes could then leave each other too few cells.
+   */
+  DistinctStart longRunStart(double[][] law) {
+    double[] initial = model.join(each -> new double[][] {each.mdp.initial()}, 0)[0];
+    double[] steps = initial.clone();
+    chainOf(law).factor(1 / LONG_RUN).solveTransposed(steps);
+    Arrays.setAll(steps, x -> Math.max(steps[x], initial[x]));
+    try {
+      return model.startFrom(steps);
+    } catch (InputException tooFewCells) {
+      return model.start;
+    }
+  }
+
+  private Resolvent.Chain chainOf(double[][] law) {
     chain =
         Resolvent.of(model.kernel, law, chain)
             .orElseThrow(
@@ -73,7 +98,7 @@ final class LoneRobot {
                     model.location.error(
                         "a traffic design cannot hold " + model.states + " states",
                         "Use larger cells, or fewer points for the robot's own variables"));
-    return new Evaluation(law, chain.factor(epsilon));
+    return chain;
   }
 
   /** About how many multiplications the last evaluation took. */

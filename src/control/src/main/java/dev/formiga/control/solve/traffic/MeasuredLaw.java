@@ -1,12 +1,17 @@
 package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.dynamics.Noise;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
+import dev.formiga.control.model.floor.DistinctStart;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 
-/** What a law does in the second halves of some fresh, independent rehearsals. */
+/**
+ * What a law does in the second halves of some fresh, independent rehearsals. The even ones start
+ * from {@code initial}. The odd ones may start elsewhere, to show whether the fleet has settled.
+ */
 final class MeasuredLaw {
   final double[][] law;
 
@@ -30,7 +35,7 @@ final class MeasuredLaw {
       boolean metForbidden) {}
 
   /** Rehearses a law. Laws that differ in their {@code number} share no random stream. */
-  MeasuredLaw(TrafficTerms terms, double[][] law, int count, int steps, int number) {
+  MeasuredLaw(TrafficTerms terms, double[][] law, DistinctStart oddStart, int count, int steps, int number) {
     this.terms = terms;
     this.law = law;
     this.steps = steps;
@@ -44,7 +49,8 @@ final class MeasuredLaw {
         count,
         k -> {
           Noise noise = new Noise(Seeds.MEASURING, number * count + k);
-          RehearsedFleet fleet = new RehearsedFleet(model, law, steps, noise);
+          Rehearsal rehearsal = new Rehearsal(model, k % 2 == 0 ? model.start : oddStart, noise);
+          RehearsedFleet fleet = new RehearsedFleet(model, law, steps, rehearsal);
           done[k] =
               new Run(
                   fleet.mean(model.cost),
@@ -99,9 +105,27 @@ final class MeasuredLaw {
 
   /** The standard error of one number of a term's statistic. */
   double standardError(int term, int number) {
-    double mean = statistics[term][number];
-    double variance = mean(runs, run -> Math.pow(run.statistics[term][number] - mean, 2));
-    return Math.sqrt(variance / (runs.length - 1));
+    return standardError(
+        Arrays.stream(runs).mapToDouble(run -> run.statistics[term][number]).toArray());
+  }
+
+  /**
+   * By how much one number of a term's statistic is greater in the odd rehearsals than in the even
+   * ones, or 0 if that is within so many of its standard errors. Their count must be even.
+   */
+  double drift(int term, int number, double errors) {
+    double[] differences = new double[runs.length / 2];
+    Arrays.setAll(
+        differences,
+        k -> runs[2 * k + 1].statistics[term][number] - runs[2 * k].statistics[term][number]);
+    double mean = Vectors.sum(differences) / differences.length;
+    return Math.abs(mean) > errors * standardError(differences) ? mean : 0;
+  }
+
+  private static double standardError(double[] samples) {
+    double mean = Vectors.sum(samples) / samples.length;
+    double squares = Arrays.stream(samples).map(value -> (value - mean) * (value - mean)).sum();
+    return Math.sqrt(squares / samples.length / (samples.length - 1));
   }
 
   int longestWait() {

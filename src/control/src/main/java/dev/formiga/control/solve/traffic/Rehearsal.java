@@ -2,13 +2,14 @@ package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.model.BlockedMoves;
+import dev.formiga.control.model.floor.DistinctStart;
 import dev.formiga.control.model.floor.SharedFloor;
 import dev.formiga.runtime.law.FixedPointCdf;
 import dev.formiga.runtime.law.FreeActions;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** A fleet on the design model whose robots block each other, from the scenario's start. */
+/** A fleet on the design model whose robots block each other. */
 final class Rehearsal implements SharedFloor.Driver {
   /** Each robot's state now. */
   final int[] states;
@@ -25,10 +26,15 @@ final class Rehearsal implements SharedFloor.Driver {
 
   private int[] units = {};
 
+  /** Starts from the scenario's {@code initial}. */
   Rehearsal(TrafficModel model, Noise noise) {
+    this(model, model.start, noise);
+  }
+
+  Rehearsal(TrafficModel model, DistinctStart start, Noise noise) {
     this.model = model;
     this.noise = noise;
-    int[][] firstStates = model.start.draw(noise);
+    int[][] firstStates = start.draw(noise);
     int[][] poses = new int[firstStates.length][];
     IntStream.Builder all = IntStream.builder();
     for (int c = 0; c < poses.length; c++) {

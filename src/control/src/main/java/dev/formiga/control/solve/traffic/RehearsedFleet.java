@@ -12,7 +12,11 @@ final class RehearsedFleet {
   final int longestWait;
 
   RehearsedFleet(TrafficModel model, double[][] law, int steps, Noise noise) {
-    Rehearsal rehearsal = new Rehearsal(model, noise);
+    this(model, law, steps, new Rehearsal(model, noise));
+  }
+
+  /** Takes a rehearsal that has not begun. */
+  RehearsedFleet(TrafficModel model, double[][] law, int steps, Rehearsal rehearsal) {
     int[] units = Rehearsal.units(law);
     WaitCounter waits = new WaitCounter(model.robots);
     int[] before = new int[model.robots];

@@ -54,9 +54,9 @@ record StageSizes(
         clamp(4 * REHEARSAL_WORK / model.robots, steps, 4 * steps));
   }
 
-  /** The rehearsals of {@link #measuringSteps} that check one law against an objective's terms. */
+  /** The even number of rehearsals of {@link #measuringSteps} that check one law against an objective's terms. */
   int checkingRehearsals(int robots) {
-    return clamp(CHECKING_WORK / robots / measuringSteps, 16, 64);
+    return 2 * clamp(CHECKING_WORK / 2 / robots / measuringSteps, 8, 32);
   }
 
   /** The rounds of policy gradient between two such checks. Prices need some 100 to settle. */

@@ -4,6 +4,7 @@ import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.control.model.floor.DistinctStart;
+import dev.formiga.control.model.floor.RobotClass;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.kernel.Row;
 import dev.formiga.control.model.population.Statistic;
@@ -108,6 +109,16 @@ final class TrafficModel {
   /** The same robots, which pay a charge for each pair beside the scenario's own costs. */
   TrafficModel withCharge(double[][] charge) {
     return new TrafficModel(fleet, classes.stream().map(each -> each.mdp).toList(), charge);
+  }
+
+  /** A start on distinct cells, from a weight for each state in place of {@code initial}. */
+  DistinctStart startFrom(double[] weights) {
+    List<RobotClass> spread = new ArrayList<>();
+    for (TrafficClass each : classes) {
+      double[] own = Arrays.copyOfRange(weights, each.firstState, each.firstState + each.mdp.states());
+      spread.add(new RobotClass(each.map, own, each.robots, location));
+    }
+    return new DistinctStart(spread, fleet);
   }
 
   private void number(TrafficClass each, int firstPose) {
