@@ -46,16 +46,22 @@ class ContinuousObjectiveTest {
   }
 
   private static Figure figure(Outcome outcome, String name) {
-    return outcome.figures().stream().filter(one -> one.name().equals(name)).findAny().orElseThrow();
+    return outcome.figures().stream()
+        .filter(one -> one.name().equals(name))
+        .findAny()
+        .orElseThrow();
   }
 
   @ParameterizedTest
   @CsvSource({"heat, 0.4, false", "heat^2, 0.6, false", "heat, 0.4, true"})
-  void aClampedFleetPassesItsLimitNoMoreOftenThanTheRisk(String output, double max, boolean metered) {
+  void aClampedFleetPassesItsLimitNoMoreOftenThanTheRisk(
+      String output, double max, boolean metered) {
     int runs = 400;
     Outcome outcome =
         simulate(
-            HEATERS + "objective: {type: limit, output: %s, max: %s, risk: 0.2}\nsimulation: {feedback: %s}".formatted(output, max, metered),
+            HEATERS
+                + "objective: {type: limit, output: %s, max: %s, risk: 0.2}\nsimulation: {feedback: %s}"
+                    .formatted(output, max, metered),
             runs);
 
     // A chance of just the risk gives more failures than this for under 1 seed in 1,000.
@@ -118,13 +124,15 @@ class ContinuousObjectiveTest {
             objective: {type: track, output: x1, reference: baseline + 3, weight: 1e6}
             """);
     FleetPlan plan =
-        Planner.next(Planner.first(scenario, 0), scenario, 2, new FleetReport(2, Map.of(), List.of()));
+        Planner.next(
+            Planner.first(scenario, 0), scenario, 2, new FleetReport(2, Map.of(), List.of()));
 
     // 16,384 points with a std of 0.83 give each mean a standard error of 0.0065.
     MultivariateNormal start = plan.model().correlatedStart().orElseThrow();
     assertEquals(4 * 0.81 + 3, start.mean().get(0), 4 * 0.0065);
     assertEquals(0.9 * 0.5 * 0.83, start.covariance().get(0, 1), 4 * 0.0065);
-    double[] baseline = StoredModel.planned(plan.controller()).find("track1.baseline").orElseThrow();
+    double[] baseline =
+        StoredModel.planned(plan.controller()).find("track1.baseline").orElseThrow();
     assertEquals(4 * 0.729, baseline[0], 4 * 0.0065);
   }
 }

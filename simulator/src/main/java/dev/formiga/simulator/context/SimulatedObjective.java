@@ -28,8 +28,7 @@ public final class SimulatedObjective {
   /** Takes the scenario as it was written, and as it is with its true constants. */
   SimulatedObjective(Scenario written, Scenario truth) {
     Optional<Objective> objective = written.objective();
-    List<BoundTerm> bound =
-        new ArrayList<>(objective.isPresent() ? termsOf(written) : List.of());
+    List<BoundTerm> bound = new ArrayList<>(objective.isPresent() ? termsOf(written) : List.of());
     steered = objective.map(given -> given.steered().orElse(-1)).orElse(-1);
     Optional<Reference> live = truth.simulation().reference();
     hasLiveReference = live.isPresent();

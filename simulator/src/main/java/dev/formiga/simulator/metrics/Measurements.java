@@ -64,7 +64,9 @@ public final class Measurements {
     conditions = simulation.conditions();
     watchesActions =
         meter.readsActions() || conditions.stream().anyMatch(Simulation.Never::namesAction);
-    countsSwitches = (context.objective.isSteered() && context.plant.isFinite()) || context.fleet.simulation().limits("switches");
+    countsSwitches =
+        (context.objective.isSteered() && context.plant.isFinite())
+            || context.fleet.simulation().limits("switches");
     this.forbidden = forbidden;
   }
 

@@ -203,7 +203,8 @@ final class ObjectiveTotals {
     }
     if (counts && firstPassed[term] < 0 && passes(loss, measured))
       firstPassed[term] = terms.get(term).step(move);
-    if (counts && context.timeline.countsTowardCost(move)) cost += terms.get(term).lossAt(ownMove, measured);
+    if (counts && context.timeline.countsTowardCost(move))
+      cost += terms.get(term).lossAt(ownMove, measured);
     return samples.get(0).value();
   }
 

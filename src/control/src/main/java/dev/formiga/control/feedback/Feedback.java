@@ -70,7 +70,8 @@ public final class Feedback {
    * another output.
    */
   public boolean continueFrom(Feedback before) {
-    if (!outputName().equals(before.outputName()) || !marginal.readsLike(before.marginal)) return false;
+    if (!outputName().equals(before.outputName()) || !marginal.readsLike(before.marginal))
+      return false;
     lagEstimator = before.lagEstimator;
     budget = before.budget;
     previous = before.previous;

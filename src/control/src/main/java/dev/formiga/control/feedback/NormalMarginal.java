@@ -50,7 +50,8 @@ final class NormalMarginal implements Marginal {
 
   @Override
   public boolean readsLike(Marginal other) {
-    return other instanceof NormalMarginal normal && output.stated().isSameAs(normal.output.stated());
+    return other instanceof NormalMarginal normal
+        && output.stated().isSameAs(normal.output.stated());
   }
 
   @Override
@@ -131,7 +132,9 @@ final class NormalMarginal implements Marginal {
       double change = -miss * nudge / (next(zeta + nudge) - wanted - miss);
       double tried = bounded(zeta + change, effect);
       double nearer = next(tried) - wanted;
-      for (int k = 0; k < MAX_HALVINGS && tried != zeta && !(Math.abs(nearer) < Math.abs(miss)); k++) {
+      for (int k = 0;
+          k < MAX_HALVINGS && tried != zeta && !(Math.abs(nearer) < Math.abs(miss));
+          k++) {
         tried = (zeta + tried) / 2;
         nearer = next(tried) - wanted;
       }

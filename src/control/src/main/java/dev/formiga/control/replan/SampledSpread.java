@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The spread of a plant with no grid, as weighted points that follow the plan's controller. */
 final class SampledSpread implements SpreadModel {
-  
 
   /** A shared plant feels the mean of at most this many draws, which errs towards more noise. */
   private static final int MAX_DRAWS = 16;
@@ -148,8 +147,7 @@ final class SampledSpread implements SpreadModel {
 
   private double[] moments() {
     int[] kept = IntStream.range(0, count).filter(i -> !isOffPath[i]).toArray();
-    if (kept.length < (1 - DeadEnds.MAX_SHARE) * count)
-      kept = IntStream.range(0, count).toArray();
+    if (kept.length < (1 - DeadEnds.MAX_SHARE) * count) kept = IntStream.range(0, count).toArray();
     double[] shares = Vectors.select(weights, kept);
     Vectors.normalize(shares);
     Space states = scenario.plant().states();

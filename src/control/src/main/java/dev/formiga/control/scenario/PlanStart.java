@@ -13,8 +13,8 @@ public record PlanStart(long step, List<ClassStart> classes) {
    * One class at that step. The arrays are shared: do not change them.
    *
    * @param spread the share of its agents in each state, or nothing to keep the scenario's {@code
-   *     initial}. For a plant with no grid, it is each variable's mean, then each one's std,
-   *     and under an objective then the matrix of their correlations
+   *     initial}. For a plant with no grid, it is each variable's mean, then each one's std, and
+   *     under an objective then the matrix of their correlations
    * @param baseline the same, had they followed {@code ideal.action} since the run began, or
    *     nothing to take the spread
    */

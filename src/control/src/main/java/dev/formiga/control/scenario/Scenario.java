@@ -401,8 +401,8 @@ public final class Scenario {
   }
 
   /**
-   * The first state, if a plan takes over continuous states with their correlations. {@code initial}
-   * may then give only each variable's own normal.
+   * The first state, if a plan takes over continuous states with their correlations. {@code
+   * initial} may then give only each variable's own normal.
    */
   @SuppressWarnings("exports") // Only Formiga's own modules read the normals.
   public Optional<MultivariateNormal> correlatedStart() {

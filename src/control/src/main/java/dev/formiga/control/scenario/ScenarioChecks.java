@@ -148,7 +148,7 @@ final class ScenarioChecks {
             "plant",
             "an objective for a fleet in which only some classes have a finite set of states",
             "Give every class a grid, or make every plant linear or of the affine family");
-      }
+    }
   }
 
   private static void requireSimulation(Simulation simulation, Scenario scenario) {

@@ -43,7 +43,7 @@ final class ObjectiveReader {
    * fleet}, which differs only if it is mixed.
    */
   static Objective read(Node node, Plant plant, Plant fleet, StepTimes steps) {
-    
+
     ObjectiveReader reader = new ObjectiveReader(plant, fleet, steps);
     ErrorCollector problems = new ErrorCollector();
     List<Term> terms = new ArrayList<>();
@@ -127,7 +127,9 @@ final class ObjectiveReader {
 
   /** A list has a weight for each state or else for each group, which its states share evenly. */
   private Consumer<Distribution.Builder> factors(Node target, GroupKey over) {
-    if (!(plant instanceof FinitePlant) || !target.isList() || target.items().size() == plant.states().size())
+    if (!(plant instanceof FinitePlant)
+        || !target.isList()
+        || target.items().size() == plant.states().size())
       return DistributionReader.factors(target);
     GroupKey.Groups groups = over.groups(List.of(plant));
     return builder -> builder.weights(groups.spreadEvenly(target.numbers(groups.count())));

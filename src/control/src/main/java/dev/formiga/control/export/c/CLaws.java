@@ -58,7 +58,10 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     // Where no action is allowed, a table spends a draw and a parametric law does not.
     if (!stored) body.add("if (formiga_int_at(row) < 0) return 0;");
     if (tilt != null) {
-      body.add("const formiga_real *g = " + gains(law, tilt, law.states().size(), law.actions().size()) + " + index * FORMIGA_ACTIONS;");
+      body.add(
+          "const formiga_real *g = "
+              + gains(law, tilt, law.states().size(), law.actions().size())
+              + " + index * FORMIGA_ACTIONS;");
       double[] limits = tilt.bounds();
       if (limits.length > 0) c.reals("tilt_bounds", limits.length, i -> limits[i]);
       String bounds =
@@ -75,9 +78,12 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
   }
 
   private String gains(Law law, Tilt tilt, int states, int actions) throws IOException {
-    
+
     int pairs = states * actions;
-    DistinctSteps<DoubleBuffer> blocks = new DistinctSteps<>( law.steps(), step -> {
+    DistinctSteps<DoubleBuffer> blocks =
+        new DistinctSteps<>(
+            law.steps(),
+            step -> {
               DoubleBuffer block = DoubleBuffer.allocate(pairs);
               for (int i = 0; i < pairs; i++) block.put(tilt.gain(step, i / actions, i % actions));
               return block.flip();
@@ -122,7 +128,9 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
             + ", phi, "
             + count
             + ", "
-            + bounds + (tilt == null ? ", NULL" : ", shift") + ")) return 0;");
+            + bounds
+            + (tilt == null ? ", NULL" : ", shift")
+            + ")) return 0;");
     body.addAll(CCircles.wrapAction(c, law.actions()));
     body.add("return 1;");
     return body;

@@ -12,8 +12,8 @@ import java.util.function.IntFunction;
 
 /**
  * A term's output as tables for each class. The solver sees the mean over agents, counted from the
- * least value so that a large offset costs no digits. Users see it in the term's own units.
- * An output of continuous states has no tables, and is counted from 0.
+ * least value so that a large offset costs no digits. Users see it in the term's own units. An
+ * output of continuous states has no tables, and is counted from 0.
  */
 public final class BoundOutput {
   private final List<PerStep<double[][]>> tables = new ArrayList<>();

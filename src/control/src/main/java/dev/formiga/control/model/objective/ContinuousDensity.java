@@ -83,7 +83,9 @@ public final class ContinuousDensity implements BoundTerm {
         || wanted.normals().values().stream()
             .anyMatch(law -> variables.stream().anyMatch(name -> law.uses(name, wanted.scope()))))
       throw at.error(
-          "with continuous states, " + at.path() + " takes only normal, since a linear law cannot give the fleet another shape",
+          "with continuous states, "
+              + at.path()
+              + " takes only normal, since a linear law cannot give the fleet another shape",
           "Give each variable a mean and a std that name no variable, or use a grid");
     return new PerStep<>(
         wanted.uses("t"),

@@ -95,7 +95,8 @@ public record Density(
   @Override
   public BoundTerm bind(Population population, Baseline baseline) {
     return population.isContinuous()
- ? new ContinuousDensity(this, population) : new BoundDensity(this, population);
+        ? new ContinuousDensity(this, population)
+        : new BoundDensity(this, population);
   }
 
   private static final class BoundDensity implements BoundTerm {

@@ -60,7 +60,8 @@ public final class NormalTarget {
     divided = Math.min(dimension, MOST_HALVED);
     edges =
         IntStream.range(1, along)
-            .mapToDouble(k -> NormalDistribution.of(0, 1).inverseCumulativeProbability((double) k / along))
+            .mapToDouble(
+                k -> NormalDistribution.of(0, 1).inverseCumulativeProbability((double) k / along))
             .toArray();
   }
 
@@ -130,10 +131,13 @@ public final class NormalTarget {
     return divergence(new MultivariateNormal(mean, products.minus(mean.mult(mean.transpose()))));
   }
 
-  /** The divergence of a normal z from the target. It is +∞ if z has no spread in some direction. */
+  /**
+   * The divergence of a normal z from the target. It is +∞ if z has no spread in some direction.
+   */
   public static double divergence(MultivariateNormal z) {
     SimpleMatrix covariance = z.covariance();
-    if (covariance.hasUncountable() || !MatrixFeatures_DDRM.isPositiveDefinite(covariance.getDDRM()))
+    if (covariance.hasUncountable()
+        || !MatrixFeatures_DDRM.isPositiveDefinite(covariance.getDDRM()))
       return Double.POSITIVE_INFINITY;
     double squares = covariance.trace() + z.mean().dot(z.mean());
     return (squares - covariance.getNumRows() - MultivariateNormal.logDet(covariance)) / 2;

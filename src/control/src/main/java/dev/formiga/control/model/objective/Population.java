@@ -14,8 +14,7 @@ import java.util.List;
  */
 public record Population(List<Member> classes, Schedule schedule) {
   /** One class of agents. */
-  public record Member(
-      Plant plant, List<NamedOutput> outputs, Ideals ideals, long agents) {}
+  public record Member(Plant plant, List<NamedOutput> outputs, Ideals ideals, long agents) {}
 
   /** The number of agents in all classes. */
   public double agents() {

@@ -113,7 +113,8 @@ public final class AffineStageCost implements DensityCost {
     double sum = costOfDraw;
     for (int i = 0; i < mean.length; i++) {
       double z =
-          law.actions().difference(i, mean[i] + shift[i], ideals.action().mean(i, point)) / idealStds[i];
+          law.actions().difference(i, mean[i] + shift[i], ideals.action().mean(i, point))
+              / idealStds[i];
       sum += z * z / 2;
     }
     return sum;

@@ -40,7 +40,7 @@ public final class GridlessModel {
     limits = new PathLimits(scenario, problem);
     moveCost = problem.model.move().map(ideal -> new MoveIdealCost(problem, ideal)).orElse(null);
     n = problem.states.dimension();
-    }
+  }
 
   /** The mean and the covariance of the first state. */
   public MultivariateNormal initial() {

@@ -74,7 +74,8 @@ public final class DrawShifts {
     for (int c = 0; c < classes; c++) {
       stds[c] = greatestStds(c);
       errors[c] =
-          new SimpleMatrix(Arrays.stream(stds[c]).map(std -> std * random.nextDouble(-1, 1)).toArray());
+          new SimpleMatrix(
+              Arrays.stream(stds[c]).map(std -> std * random.nextDouble(-1, 1)).toArray());
     }
     int steps = effects.length + (plan.stretch.cycle() > 0 ? STEPS_BEYOND : 0);
     for (int step = plan.stretch.firstStoredStep(); step < steps; step++) {
@@ -98,7 +99,8 @@ public final class DrawShifts {
   private double[] greatestStds(int c) {
     double[] stds = new double[plan.fleet.agents.get(c).variables.n()];
     for (MultivariateNormal states : plan.states(c, 0))
-      Arrays.setAll(stds, v -> Math.max(stds[v], Math.sqrt(Math.abs(states.covariance().get(v, v)))));
+      Arrays.setAll(
+          stds, v -> Math.max(stds[v], Math.sqrt(Math.abs(states.covariance().get(v, v)))));
     return stds;
   }
 

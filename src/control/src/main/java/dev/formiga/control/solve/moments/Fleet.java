@@ -28,7 +28,10 @@ final class Fleet {
   Fleet(Scenario scenario, IntFunction<Scenario> ofClass) {
     this.scenario = scenario;
     agents =
-        IntStream.range(0, scenario.classes().size()).mapToObj(ofClass).map(AgentModel::of).toList();
+        IntStream.range(0, scenario.classes().size())
+            .mapToObj(ofClass)
+            .map(AgentModel::of)
+            .toList();
     shares = scenario.classes().stream().mapToDouble(AgentClass::agents).toArray();
     Vectors.normalize(shares);
     effort =

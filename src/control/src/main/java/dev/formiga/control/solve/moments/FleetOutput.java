@@ -35,7 +35,8 @@ final class FleetOutput {
     FunctionMean.Argument argument =
         namesAction ? FunctionMean.Argument.PAIR : FunctionMean.Argument.STATE;
     for (int c = 0; c < agents.size(); c++)
-      expectations.add(FunctionMean.of(quantities.get(c), agents.get(c).scenario.plant(), argument));
+      expectations.add(
+          FunctionMean.of(quantities.get(c), agents.get(c).scenario.plant(), argument));
     isExact =
         agents.stream().allMatch(AgentModel::staysNormal)
             && expectations.stream().allMatch(FunctionMean::isQuadratic);
@@ -71,7 +72,8 @@ final class FleetOutput {
 
   /** The refusal of an output that has no mean during a move, to throw. */
   InputException undefined(int move) {
-    Location at = quantities.stream().flatMap(Optional::stream).findFirst().orElseThrow().location();
+    Location at =
+        quantities.stream().flatMap(Optional::stream).findFirst().orElseThrow().location();
     return at.error(
         at.path() + " is not finite for some agents at t=" + (namesAction ? move : move + 1),
         "Keep it and the plant defined wherever noise can take an agent, as in sqrt(max(x, 0))");

@@ -75,7 +75,8 @@ final class FunctionMean {
   static FunctionMean of(Optional<? extends Cost> function, Plant plant, Argument argument) {
     Cost stated = function.orElse(null);
     if (stated instanceof Quantity written)
-      return new FunctionMean(written.formula().bind(plant.slots(), plant.scope()), plant, argument);
+      return new FunctionMean(
+          written.formula().bind(plant.slots(), plant.scope()), plant, argument);
     FunctionMean coded = new FunctionMean(new Expression.Constant(0), plant, argument);
     if (stated != null) coded.addCode(stated);
     return coded;

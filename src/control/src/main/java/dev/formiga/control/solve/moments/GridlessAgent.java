@@ -19,7 +19,8 @@ final class GridlessAgent extends AgentModel {
   GridlessAgent(Scenario scenario) {
     super(scenario);
     model = new GridlessModel(scenario);
-    idealAction = new FunctionMean(model.drawSquares(), scenario.plant(), FunctionMean.Argument.DRAW);
+    idealAction =
+        new FunctionMean(model.drawSquares(), scenario.plant(), FunctionMean.Argument.DRAW);
     idealState =
         new FunctionMean(model.stateSquares(), scenario.plant(), FunctionMean.Argument.STATE);
   }
@@ -61,7 +62,8 @@ final class GridlessAgent extends AgentModel {
   Tangent tangent(int move, SimpleMatrix pair, int substeps) {
     SimpleMatrix next = new SimpleMatrix(variables.n(), 1);
     SimpleMatrix jacobian = new SimpleMatrix(variables.n(), variables.width());
-    model.linearize(move, pair.getDDRM().data, substeps, next.getDDRM().data, jacobian.getDDRM().data);
+    model.linearize(
+        move, pair.getDDRM().data, substeps, next.getDDRM().data, jacobian.getDDRM().data);
     return new Tangent(next, jacobian);
   }
 

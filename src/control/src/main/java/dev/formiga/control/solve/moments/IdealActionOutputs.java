@@ -59,7 +59,8 @@ final class IdealActionOutputs implements Baseline {
         IntStream.range(0, fleet.classes()).map(c -> points).toArray(),
         c -> {
           Sampler ideal = ideals.get(c).get();
-          return (t, state, random, action) -> ideal.sample(schedule.move(t), state, random, action);
+          return (t, state, random, action) ->
+              ideal.sample(schedule.move(t), state, random, action);
         });
   }
 

@@ -10,8 +10,8 @@ public final class IdealActionRun {
   private IdealActionRun() {}
 
   /**
-   * A class's scenario, from the states that it would have if it had never been steered. They differ
-   * from its first states only in a plan that takes over a run.
+   * A class's scenario, from the states that it would have if it had never been steered. They
+   * differ from its first states only in a plan that takes over a run.
    */
   public static Scenario scenario(Scenario fleet, int agentClass) {
     Scenario own = fleet.classes().get(agentClass).scenario().forOneAgent();

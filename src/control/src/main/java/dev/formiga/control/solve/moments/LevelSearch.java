@@ -32,7 +32,8 @@ final class LevelSearch {
    *
    * @param forecasts those of the problem's outputs, or nothing if the fleet does not settle
    */
-  record Result(PlanSearch search, PlannedRun run, List<OutputForecast> forecasts, List<TermLevels> levels) {}
+  record Result(
+      PlanSearch search, PlannedRun run, List<OutputForecast> forecasts, List<TermLevels> levels) {}
 
   /** How far the limits had to be loosened in all, as a share of their outputs' ranges. */
   double loosening() {

@@ -46,13 +46,11 @@ final class LocalCosts {
       targets[t] = target.curvature();
       Expansion next = value.plus(1, arrival).plus(1, target);
       SimpleMatrix carried = Expansion.through(motion.spreading().jacobian(), next.curvature());
-      Expansion onward = new Expansion(0, motion.jacobian().transpose().mult(next.slope()), carried);
+      Expansion onward =
+          new Expansion(0, motion.jacobian().transpose().mult(next.slope()), carried);
       Expansion whole = departure.plus(1, motion.pairs().beforeClamping(onward));
       drawSlopes[t] = whole.slope().rows(n, SimpleMatrix.END);
-      departures[t] =
-          departure
-              .curvature()
-              .plus(motion.pairs().curvatureOfClamping(onward));
+      departures[t] = departure.curvature().plus(motion.pairs().curvatureOfClamping(onward));
       arrivals[t] = arrival.curvature();
 
       SimpleMatrix lift = motion.draw().lift();

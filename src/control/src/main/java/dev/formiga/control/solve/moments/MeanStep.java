@@ -12,8 +12,8 @@ import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Newton's step for the means of a plan's draws, with its gains and covariances left as they are.
- * A penalty ties the classes together only within one step, so a Riccati recursion finds the step.
+ * Newton's step for the means of a plan's draws, with its gains and covariances left as they are. A
+ * penalty ties the classes together only within one step, so a Riccati recursion finds the step.
  * Its state is the means of all classes, one after another, and its action is their mean draws.
  */
 final class MeanStep {
@@ -191,7 +191,8 @@ final class MeanStep {
   }
 
   private void addColumn(int c, double share, SimpleMatrix own, SimpleMatrix sum) {
-    for (int j = 0; j < own.getNumRows(); j++) sum.getDDRM().add(entry(c, j), 0, share * own.get(j));
+    for (int j = 0; j < own.getNumRows(); j++)
+      sum.getDDRM().add(entry(c, j), 0, share * own.get(j));
   }
 
   private void addSquare(int c, double share, SimpleMatrix own, SimpleMatrix sum) {

@@ -35,7 +35,8 @@ final class MomentPlan {
    * @param departure what an agent pays for its pair
    * @param arrival what it pays for its next state
    */
-  record Step(ClassMotion motion, Expansion departure, Expansion arrival, List<Expansion> outputs) {}
+  record Step(
+      ClassMotion motion, Expansion departure, Expansion arrival, List<Expansion> outputs) {}
 
   /** Chooses the classes' draws at a step, given their states. */
   interface Choice {
@@ -53,7 +54,8 @@ final class MomentPlan {
       Fleet fleet,
       Stretch stretch,
       List<FleetOutput> outputs,
- List<ContinuousDensity> densities, Choice choice,
+      List<ContinuousDensity> densities,
+      Choice choice,
       @Nullable MomentPlan held) {
     this.fleet = fleet;
     this.stretch = stretch;
@@ -68,7 +70,8 @@ final class MomentPlan {
       for (int c = 0; c < fleet.classes(); c++) {
         AgentModel.Spreading spreading = held == null ? null : held.motion(t, c).spreading();
         ClassMotion motion =
-            ClassMotion.of(fleet.agents.get(c), stretch.move(t), states.get(c), draws.get(c), spreading);
+            ClassMotion.of(
+                fleet.agents.get(c), stretch.move(t), states.get(c), draws.get(c), spreading);
         if (!motion.isFinite()) {
           costs[t] = Double.NaN;
           return;

@@ -43,6 +43,7 @@ public final class MomentProblem {
 
   /** The plan of some choice of draws. */
   MomentPlan plan(Stretch stretch, MomentPlan.Choice choice) {
-    return new MomentPlan(fleet, stretch, outputs.subList(0, priced.size()), densities, choice, null);
+    return new MomentPlan(
+        fleet, stretch, outputs.subList(0, priced.size()), densities, choice, null);
   }
 }

@@ -108,7 +108,8 @@ public final class MomentSolver {
     if (!Double.isNaN(plan.ownCost())) return plan;
     for (int t = 0; t < plan.steps() && !Double.isNaN(plan.costs[t]); t++) {
       for (int k = 0; k < plan.means.length; k++) {
-        if (!Double.isFinite(plan.means[k][t])) throw plan.outputs.get(k).undefined(stretch.move(t));
+        if (!Double.isFinite(plan.means[k][t]))
+          throw plan.outputs.get(k).undefined(stretch.move(t));
       }
       if (plan.misses(t).stream().anyMatch(miss -> Double.isInfinite(miss.loss)))
         throw fleet
@@ -139,7 +140,9 @@ public final class MomentSolver {
     };
   }
 
-  /** A class's best law by itself. Under a density it need have none, and may start at its ideal. */
+  /**
+   * A class's best law by itself. Under a density it need have none, and may start at its ideal.
+   */
   private Optional<GaussianLaw> ownLaw(Scenario stated, Progress progress) {
     Scenario own = stated.family() instanceof Family.Featured ? stated.withFreeFamily() : stated;
     // The objective's own lead-in brings the fleet into a cycle, wherever one path would end.
@@ -170,7 +173,8 @@ public final class MomentSolver {
     Solution rewritten = Families.linearFeatureSolver(own, unused -> inState).solve(Progress.NONE);
     return new Solution(
         rewritten.law(),
-        inState.cost(), inState.tilt(),
+        inState.cost(),
+        inState.tilt(),
         inState.figures(),
         rewritten.notes(),
         inState.planned());
@@ -214,7 +218,11 @@ public final class MomentSolver {
     return fleet
         .location()
         .error(
-            "the fleet's mean or spread of " + variable + " has not settled after " + steps + " steps",
+            "the fleet's mean or spread of "
+                + variable
+                + " has not settled after "
+                + steps
+                + " steps",
             "Give "
                 + variable
                 + " a cost or an ideal that holds each agent near some value, and ask for nothing that drains it for ever. Or let the run end");

@@ -65,7 +65,10 @@ final class MomentSummary {
     return stretch.lawSteps() - stretch.firstStoredStep();
   }
 
-  /** The real fleet's mean of an output at a step of the controller. A step that repeats has that of the long run. */
+  /**
+   * The real fleet's mean of an output at a step of the controller. A step that repeats has that of
+   * the long run.
+   */
   private double mean(int output, int step) {
     OutputForecast forecast = result.forecasts().get(output);
     int t = stretch.firstStoredStep() + step;
@@ -126,7 +129,9 @@ final class MomentSummary {
       int k = problem.priced.size() + totals.size();
       totals.put(
           output.name(),
-          IntStream.range(0, steps()).mapToDouble(s -> problem.fleet.size() * mean(k, s)).toArray());
+          IntStream.range(0, steps())
+              .mapToDouble(s -> problem.fleet.size() * mean(k, s))
+              .toArray());
     }
     summary.addTotals(totals);
   }
@@ -159,7 +164,8 @@ final class MomentSummary {
     }
     summary.addBand(band);
     summary.addSeries(
-        FeedbackBand.PLANNED_MEANS, IntStream.range(0, steps()).mapToDouble(s -> mean(k, s)).toArray());
+        FeedbackBand.PLANNED_MEANS,
+        IntStream.range(0, steps()).mapToDouble(s -> mean(k, s)).toArray());
     return found;
   }
 
@@ -176,7 +182,10 @@ final class MomentSummary {
   /** Gives each class's law the whole fleet's figures. */
   List<Solution> solutions(List<GaussianLaw> laws) {
     return IntStream.range(0, laws.size())
-        .mapToObj(c -> summary.solution(laws.get(c), cost, shifts == null ? null : shifts.tilt(c), List.of()))
+        .mapToObj(
+            c ->
+                summary.solution(
+                    laws.get(c), cost, shifts == null ? null : shifts.tilt(c), List.of()))
         .toList();
   }
 }

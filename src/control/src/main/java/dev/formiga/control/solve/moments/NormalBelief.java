@@ -75,7 +75,8 @@ public final class NormalBelief {
   public NormalBelief(Model model) {
     this.model = model;
     List<MultivariateNormal> first = fleet().initial();
-    now = new State(first, first.stream().map(each -> each.mean().scale(0)).toList(), Double.NaN, 0);
+    now =
+        new State(first, first.stream().map(each -> each.mean().scale(0)).toList(), Double.NaN, 0);
   }
 
   private Fleet fleet() {

@@ -52,7 +52,8 @@ final class PlanSearch {
     plan = first;
     prices = pricesAt(first);
     isExact =
- first.densities.isEmpty() && first.outputs.stream().allMatch(output -> output.isExact)
+        first.densities.isEmpty()
+            && first.outputs.stream().allMatch(output -> output.isExact)
             && first.fleet.agents.stream()
                 .allMatch(agent -> agent.staysNormal() && agent.hasQuadraticCosts());
   }

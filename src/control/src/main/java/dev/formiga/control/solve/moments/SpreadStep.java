@@ -46,7 +46,8 @@ final class SpreadStep {
       SimpleMatrix curvature =
           costs
               .departures[t]
-              .plus(Expansion.through(jacobian, value.plus(costs.arrivals[t]).plus(costs.targets[t])))
+              .plus(
+                  Expansion.through(jacobian, value.plus(costs.arrivals[t]).plus(costs.targets[t])))
               .plus(damping, precision);
       SimpleMatrix inverse = MeanStep.inverse(curvature.extractMatrix(n, width, n, width));
       if (inverse == null) return Double.NaN;

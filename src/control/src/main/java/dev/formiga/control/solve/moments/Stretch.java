@@ -19,7 +19,9 @@ record Stretch(Schedule schedule, int leadIn, int freeSteps) {
   static Stretch first(Schedule schedule) {
     int cycle = schedule.loopSteps();
     return new Stretch(
-        schedule, cycle == 0 ? 0 : 2 * cycle * ((SHORTEST_LEAD_IN - 1) / (2 * cycle) + 1), schedule.isEndless() ? FEWEST_FREE_STEPS : 0);
+        schedule,
+        cycle == 0 ? 0 : 2 * cycle * ((SHORTEST_LEAD_IN - 1) / (2 * cycle) + 1),
+        schedule.isEndless() ? FEWEST_FREE_STEPS : 0);
   }
 
   Stretch doubled() {

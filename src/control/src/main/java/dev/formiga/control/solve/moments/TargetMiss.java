@@ -50,7 +50,8 @@ final class TargetMiss {
     SimpleMatrix covariance = new SimpleMatrix(d, d);
     for (int c = 0; c < states.size(); c++) {
       SimpleMatrix apart = means.get(c).minus(mean);
-      SimpleMatrix within = Expansion.through(slopes.get(c).transpose(), states.get(c).covariance());
+      SimpleMatrix within =
+          Expansion.through(slopes.get(c).transpose(), states.get(c).covariance());
       covariance = covariance.plus(fleet.shares[c], within.plus(apart.mult(apart.transpose())));
     }
 
@@ -61,7 +62,9 @@ final class TargetMiss {
       SimpleMatrix pull = curvature.mult(means.get(c).minus(mean)).plus(weight, mean);
       charges.add(
           new Expansion(
-              0, slopes.get(c).transpose().mult(pull), Expansion.through(slopes.get(c), curvature)));
+              0,
+              slopes.get(c).transpose().mult(pull),
+              Expansion.through(slopes.get(c), curvature)));
     }
   }
 
@@ -74,7 +77,9 @@ final class TargetMiss {
       Noise noise = new Noise(0, c);
       for (int drawn = 0; drawn < POINTS; drawn += Points.BLOCK) {
         normal.draw(points, noise);
-        density.target().observe(c, plan.stretch.move(t), points, plan.fleet.shares[c] / POINTS, sum);
+        density
+            .target()
+            .observe(c, plan.stretch.move(t), points, plan.fleet.shares[c] / POINTS, sum);
       }
     }
     return sum;

@@ -141,7 +141,9 @@ final class TermLevels {
     return first;
   }
 
-  /** Loosens a limit until a plan keeps it, and returns the first step at which that plan failed. */
+  /**
+   * Loosens a limit until a plan keeps it, and returns the first step at which that plan failed.
+   */
   OptionalInt loosenFor(double[] means) {
     OptionalInt first = OptionalInt.empty();
     double[] needed = new double[2];
@@ -179,7 +181,7 @@ final class TermLevels {
     double[] needed = riskMargins(forecast, 1);
     double[] wanted = riskMargins(forecast, PLANNED_RISK);
     for (int slot = 0; stepRisk.isPresent() && slot < bias.length; slot++) {
-      
+
       tolerances[slot] = Math.max(TOLERANCE * wanted[slot], LEAST_TOLERANCE * range);
       wanted[slot] += tolerances[slot];
     }

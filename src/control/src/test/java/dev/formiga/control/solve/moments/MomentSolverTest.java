@@ -106,7 +106,9 @@ class MomentSolverTest {
       response = a.mult(response);
       response.insertIntoThis(0, t, b);
       SimpleMatrix tracked = response.getRow(0).transpose();
-      h = h.plus(response.transpose().mult(response)).plus(weight, tracked.mult(tracked.transpose()));
+      h =
+          h.plus(response.transpose().mult(response))
+              .plus(weight, tracked.mult(tracked.transpose()));
       g = g.plus(response.transpose().mult(free));
       g = g.plus(weight * (free.get(0) - 2 * Math.sin(t + 1)), tracked);
     }
@@ -160,7 +162,9 @@ class MomentSolverTest {
   @Test
   void theLongRunHasTheCheapestEquilibrium() {
     Solution held =
-        solve(ROOMS + "horizon: infinite\nobjective: {type: track, output: u, reference: 0, weight: 6}");
+        solve(
+            ROOMS
+                + "horizon: infinite\nobjective: {type: track, output: u, reference: 0, weight: 6}");
 
     // At rest x = 2.5·u, and u minimises (2.5·u − 2)² + u²/2 + 3·u².
     assertEquals(10 / 19.5, meanPower(held, 100)[0], 1e-4);
@@ -171,7 +175,9 @@ class MomentSolverTest {
   @Test
   void aLimitOnASquareNarrowsTheDraws() {
     Solution solution =
-        solve(MEMORYLESS + "horizon: 2\nobjective: {type: limit, output: u^2, max: 0.75, risk: expected}");
+        solve(
+            MEMORYLESS
+                + "horizon: 2\nobjective: {type: limit, output: u^2, max: 0.75, risk: expected}");
 
     // At a price p, both the mean and the variance are v = 1/(1 + 2p), and v² + v = 0.75.
     GaussianLaw law = (GaussianLaw) solution.law();
@@ -304,10 +310,12 @@ class MomentSolverTest {
     double[] zetas = {0, 0.1, -1e30};
     double[][] actions = new double[zetas.length][1];
     for (int i = 0; i < zetas.length; i++)
-      assertTrue(decider.decide(1, new double[] {1}, zetas[i], new SplittableRandom(1), actions[i]));
+      assertTrue(
+          decider.decide(1, new double[] {1}, zetas[i], new SplittableRandom(1), actions[i]));
     assertEquals(0.1 * 4 * variance, actions[1][0] - actions[0][0], 1e-12);
     assertEquals(-3 * Math.sqrt(variance), actions[2][0] - actions[0][0], 1e-12);
-    assertFalse(decider.decide(1, new double[] {1}, Double.NaN, new SplittableRandom(1), actions[0]));
+    assertFalse(
+        decider.decide(1, new double[] {1}, Double.NaN, new SplittableRandom(1), actions[0]));
   }
 
   /** Holding x1 at each step takes actions that triple and change sign from step to step. */
@@ -348,7 +356,8 @@ class MomentSolverTest {
               - {type: limit, output: x, min: %s, from: 2}
             """;
     String message = refusal(yaml.formatted(0.5, 2));
-    Matcher advice = Pattern.compile("max to ([\\d.]+), and .*min to ([\\d.]+\\d)").matcher(message);
+    Matcher advice =
+        Pattern.compile("max to ([\\d.]+), and .*min to ([\\d.]+\\d)").matcher(message);
 
     assertTrue(advice.find(), message);
     double most = Double.parseDouble(advice.group(1));
