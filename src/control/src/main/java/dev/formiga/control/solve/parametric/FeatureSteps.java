@@ -38,7 +38,7 @@ public final class FeatureSteps {
   /**
    * How one step's cost changes with its parameters.
    *
-   * @param gradient is 0 for a parameter that presses against its least value
+   * @param gradient is 0 for a parameter that presses against a bound
    * @param natural multiplies by the inverse of the damped Fisher metric
    */
   @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -78,9 +78,9 @@ public final class FeatureSteps {
     return policy.start();
   }
 
-  /** Raises each parameter that is below its least value to that value. */
+  /** Moves each parameter within its bounds. */
   public void clamp(double[] theta) {
-    Arrays.setAll(theta, j -> Math.max(policy.lowerBound(j), theta[j]));
+    Arrays.setAll(theta, j -> Vectors.clamp(theta[j], policy.lowerBound(j), policy.upperBound(j)));
   }
 
   /** Writes c_θ at a step. */
@@ -106,8 +106,11 @@ public final class FeatureSteps {
     CostGradient derivatives = stepLoss.derivatives(t, theta, masses, tilted(logTilted));
     System.arraycopy(stepLoss.value, 0, value, 0, value.length);
     boolean[] held = NaturalStep.held(policy, theta, derivatives);
-    double[] gradient = new double[theta.length];
-    Arrays.setAll(gradient, j -> held[j] ? 0 : derivatives.gradient[j]);
+    double[] gradient = derivatives.gradient;
+    for (int j = 0; j < theta.length; j++) {
+      held[j] |= theta[j] >= policy.upperBound(j) && gradient[j] < 0;
+      if (held[j]) gradient[j] = 0;
+    }
 
     Damping damping = dampings.get(t);
     double steepness =

@@ -26,6 +26,9 @@ final class GaussianPolicy implements ParametricPolicy {
   /** The least σ, in spacings of the action's points. The model cannot tell smaller ones apart. */
   private static final double MIN_STD = 0.1;
 
+  /** The greatest σ, in widths of the action's range. Nearly every draw is then clamped. */
+  private static final double MAX_STD = 1e3;
+
   /** A point this unlikely has a score that is only rounding. */
   private static final double NEGLIGIBLE = 1e-13;
 
@@ -102,6 +105,14 @@ final class GaussianPolicy implements ParametricPolicy {
     return parameter % width == width - 1
         ? Math.log(MIN_STD * axes.get(parameter / width).spacing())
         : Double.NEGATIVE_INFINITY;
+  }
+
+  @Override
+  public double upperBound(int parameter) {
+    Axis axis = axes.get(parameter / width);
+    return parameter % width == width - 1
+        ? Math.log(MAX_STD * (axis.max() - axis.min()))
+        : Double.POSITIVE_INFINITY;
   }
 
   @Override

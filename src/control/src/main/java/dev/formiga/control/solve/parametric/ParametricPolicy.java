@@ -33,6 +33,11 @@ interface ParametricPolicy {
     return Double.NEGATIVE_INFINITY;
   }
 
+  /** A value of a parameter beyond which its laws would be computed with too few digits. */
+  default double upperBound(int parameter) {
+    return Double.POSITIVE_INFINITY;
+  }
+
   /** Scratch space for one thread, for blocks of up to {@code capacity} states. */
   Evaluator evaluator(int capacity);
 

@@ -117,6 +117,11 @@ final class DualNewton {
     return bound - Math.min(fleet.restartBias(), tolerance() / 8);
   }
 
+  /** Whether it has found prices whose law meets the limits, even if the gap has not closed. */
+  boolean hasPrices() {
+    return Double.isFinite(cost);
+  }
+
   /** The losses, within the fleet's reach. */
   Losses losses() {
     return losses;

@@ -22,6 +22,9 @@ final class FeaturedResponse {
 
   private ClassMove.Recursion recursion;
 
+  /** It is +∞ at each state in which the span must not end, and 0 elsewhere. */
+  private final double[] deadEnds;
+
   private final double[] unusedValues;
   private final FeatureSteps.Slope[] slopes;
 
@@ -37,6 +40,10 @@ final class FeaturedResponse {
             model.problem.mdp(), LawSink.into(logTilted)::accept, model.problem.agents());
     recursion = new ClassMove.Recursion(copying, model.states, model.effort);
     response.raiseEffortTo(0);
+    deadEnds =
+        Arrays.stream(response.values[span.stages()])
+            .map(v -> Double.isInfinite(v) ? v : 0)
+            .toArray();
     unusedValues = new double[model.states];
     slopes = new FeatureSteps.Slope[span.stages()];
   }
@@ -95,11 +102,15 @@ final class FeaturedResponse {
   double differentiate(double[][] thetas, double[][][] prices, double[][] gradient) {
     // The steps charge the divergence at the class's own effort.
     double raised = response.effort() / flow.model.effort;
+    double cycleCost = 0;
     if (span.isCycle()) {
+      // The last law's values may be so large that they would swamp these.
+      System.arraycopy(deadEnds, 0, response.values[thetas.length], 0, deadEnds.length);
       for (int s = thetas.length - 1; s >= 0; s--) {
         steps.evaluate(span.moves().get(s), thetas[s], tilt(s, prices), response.values[s]);
         scale(response.values[s], raised);
       }
+      cycleCost = Vectors.expectation(flow.marginals[0], response.values[0]);
       response.improveEndValues();
     }
     double[] masses = new double[flow.model.states];
@@ -112,7 +123,10 @@ final class FeaturedResponse {
       scale(response.values[s], raised);
       gradient[s] = slopes[s].gradient();
     }
-    return flow.model.share * Vectors.expectation(flow.model.initial, response.values[0]);
+    return flow.model.share
+        * (span.isCycle()
+            ? cycleCost
+            : Vectors.expectation(flow.model.initial, response.values[0]));
   }
 
   private static void scale(double[] values, double factor) {

@@ -100,7 +100,11 @@ final class LeadIn {
       spans = List.of(solver.apply(span, startingPrices(span, spans)), cycle);
       Transient before = latest;
       latest = transientAfter(spans);
-      if (latest.fades && isTooShortToJudge(cycles, before, span)) continue;
+      if (stalls < STALLS_BEFORE_AIMING && strays(cycles, before, latest)) {
+        stalls = STALLS_BEFORE_AIMING;
+        continue;
+      }
+      if (latest.fades && span.stages() < MIN_JUDGED_STEPS) continue;
       if (latest.loss > Math.max(allowedLoss, PROGRESS * before.loss)
           || latest.excess > Math.max(DualNewton.STORED_ALLOWANCE, PROGRESS * before.excess))
         stalls++;
@@ -120,13 +124,15 @@ final class LeadIn {
   }
 
   /**
-   * Weights that change at every step may beat those of the cycle for ever, so a lead-in with
-   * features need never settle by itself. It is judged once the cycle's own law would have halved
-   * the transient in the steps that were added.
+   * Whether a lead-in with features has failed to halve the transient in added steps in which the
+   * cycle's own law would have. Weights that change at every step may beat those of the cycle for
+   * ever, so such a lead-in need never settle by itself.
    */
-  private boolean isTooShortToJudge(int cycles, Transient before, Span span) {
-    boolean hadTime = cycle.weights.isPresent() && cycles * cycle.stages() / 2 >= before.halving;
-    return span.stages() < MIN_JUDGED_STEPS && !hadTime;
+  private boolean strays(int cycles, Transient before, Transient latest) {
+    return cycle.weights.isPresent()
+        && cycles * cycle.stages() / 2 >= before.halving
+        && (latest.loss > Math.max(allowedLoss, before.loss / 2)
+            || latest.excess > Math.max(DualNewton.STORED_ALLOWANCE, before.excess / 2));
   }
 
   private boolean isSmall(Transient latest) {

@@ -196,12 +196,15 @@ final class MultiplierSearch {
   }
 
   private Candidate candidate(QuasiNewton descent) {
+    double cost = function.chargedCost();
     return new Candidate(
         descent.point(),
         Prices.copyOf(function.multipliers),
         function.stiffness,
-        function.chargedCost(),
-        function.losses.excess(function.measured),
+        cost,
+        Double.isFinite(cost)
+            ? function.losses.excess(function.measured)
+            : Double.POSITIVE_INFINITY,
         false);
   }
 }

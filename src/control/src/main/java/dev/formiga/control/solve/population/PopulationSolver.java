@@ -35,6 +35,7 @@ public final class PopulationSolver implements Solver {
 
   /** The law and the tilt of each class, each with the whole fleet's cost, figures and notes. */
   public List<Solution> solveClasses(List<double[][]> earlierPrices, Progress progress) {
+    solver.forgetWeights();
     try {
       MarginSearch search = new MarginSearch(problem, solver, earlierPrices, progress);
       return new PlanSummary(problem, search.run()).solutions();

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.population;
 
+import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
@@ -99,6 +100,12 @@ final class PriceSolver {
             earlierLeadIn);
   }
 
+  /** Lets the next solve search the weights afresh, whatever earlier ones have found. */
+  void forgetWeights() {
+    mainWeights = Optional.empty();
+    leadInWeights = Optional.empty();
+  }
+
   /** Plans the horizon, or else the cycle or the step that runs for ever, with no lead-in. */
   SpanPlan solveMain(List<PopulationLoss> terms, List<double[][]> earlier, Progress progress) {
     int steps = schedule.steps();
@@ -128,9 +135,14 @@ final class PriceSolver {
       }
     }
     DualNewton newton = new DualNewton(fleet, gap);
-    newton.run(
-        earlier.isEmpty() ? Optional.empty() : Optional.of(start), location.place(), progress);
     boolean hasFeatures = models.stream().anyMatch(model -> model.features.isPresent());
+    try {
+      newton.run(
+          earlier.isEmpty() ? Optional.empty() : Optional.of(start), location.place(), progress);
+    } catch (NotConvergedException gapTooWide) {
+      // A search of the weights needs only first prices, and a bound that need not be close.
+      if (!hasFeatures || !newton.hasPrices()) throw gapTooWide;
+    }
     SpanPlan plan =
         hasFeatures ? searchWeights(fleet, newton, start, progress) : new SpanPlan(fleet, newton);
     if (!schedule.isEndless() || plan.meetsGapWhenRounded(newton)) return plan;

@@ -4,6 +4,7 @@ import dev.formiga.control.internal.input.Memory;
 import dev.formiga.control.model.population.Linearization;
 import dev.formiga.control.model.population.MoveLoss;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The classes with no features, in a fleet where others have them. Their best laws are the best
@@ -25,6 +26,10 @@ final class TableClasses {
   private final double[][][] measured;
 
   private final double[][][] difference;
+
+  /** Each class's values after the last stage, as the free design left them. */
+  private final List<double[]> endValues;
+
   private double ownCost;
 
   TableClasses(FleetResponse fleet, Losses losses) {
@@ -39,6 +44,8 @@ final class TableClasses {
             * QuasiNewton.VECTORS
             * Arrays.stream(losses.table).flatMap(Arrays::stream).mapToDouble(MoveLoss::size).sum(),
         "this objective");
+    endValues =
+        fleet.classes.stream().map(each -> each.values[fleet.span.stages()].clone()).toList();
     freeEffort = fleet.leastEffort();
   }
 
@@ -49,6 +56,9 @@ final class TableClasses {
 
   /** Sets the laws from q, and adds their part to the statistics. */
   void respond(double[][][] responded, double[][][] sums) {
+    // Policy iteration starts from the last values, and does not recover from those of a failure.
+    for (int c = 0; !Double.isFinite(ownCost) && c < endValues.size(); c++)
+      fleet.classes.get(c).values[measured.length] = endValues.get(c).clone();
     fleet.plan(responded);
     ownCost = fleet.measure(responded, measured).atPlannedEffort();
     Prices.combine(sums, 1, measured, sums);

@@ -9,6 +9,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Chains;
 import dev.formiga.control.Design;
+import dev.formiga.control.Synthesizer;
+import dev.formiga.control.compute.Progress;
+import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.law.ExponentialLaw;
@@ -238,6 +241,17 @@ class FeaturesTest {
   }
 
   @Test
+  void aSecondDesignOwesNothingToTheFirst() {
+    Synthesizer synthesizer =
+        new Synthesizer(
+            Scenario.parse(
+                LOADS + exponential("run") + "objective: {type: limit, output: run*size, max: 1}"));
+    assertEquals(
+        synthesizer.solve(Progress.NONE).controller().digest(),
+        synthesizer.solve(Progress.NONE).controller().digest());
+  }
+
+  @Test
   void aGaussianLawKeepsALimitOnTheActionsThatItDraws() {
     Controller controller =
         design(HEATERS + "objective: {type: limit, output: heat, max: 1.2, risk: expected}")
@@ -267,6 +281,28 @@ class FeaturesTest {
     String yaml = HEATERS + "objective: {type: limit, output: sqrt(heat), max: 1, risk: expected}";
     assertRefused(yaml, "too far apart", "above its plan", "more points");
     assertTrue(figure(design(yaml.replace("points: 4", "points: 61")), "bound") > 0);
+  }
+
+  /** Trial steps of this search reach laws whose values are vast, which must leave no trace. */
+  @Test
+  void aWildTrialDoesNotSpoilTheLongRun() {
+    Design design =
+        design(
+            """
+            plant:
+              type: equations
+              state: {x: {range: [-3, 3], points: 13}}
+              action: {u: {range: [-1, 1], points: 5}}
+              next: {x: {mean: 0.9721711339482615*x + u + 0.3*sin(2*x), std: 0.4}}
+            horizon: infinite
+            initial: {normal: {x: {mean: 0, std: 0.7}}}
+            cost: (x - 1.7073822633246907)^2
+            effort: 0.25449575435081107
+            controller: {family: gaussian, features: [x]}
+            objective: {type: density, target: {cost: (x + 1)^2}, weight: 68.9876010188868}
+            """);
+    assertEquals(figure(design, "bound"), design.cost(), 0.01 * design.cost());
+    assertTrue(design.cost() > 0);
   }
 
   @Test
