@@ -108,7 +108,11 @@ final class LaneSearch {
           Noise noise = new Noise(Seeds.LANES, k);
           found[k] =
               k < work.starts()
-                  ? lanes.play(work.laneRounds(), tollsOf(k), noise, prices == null ? null : new TermPrices(prices))
+                  ? lanes.play(
+                      work.laneRounds(),
+                      tollsOf(k),
+                      noise,
+                      prices == null ? null : new TermPrices(prices))
                   : lanes.strictlyToOneSide(noise);
         });
     return found;

@@ -35,7 +35,13 @@ final class MeasuredLaw {
       boolean metForbidden) {}
 
   /** Rehearses a law. Laws that differ in their {@code number} share no random stream. */
-  MeasuredLaw(TrafficTerms terms, double[][] law, DistinctStart oddStart, int count, int steps, int number) {
+  MeasuredLaw(
+      TrafficTerms terms,
+      double[][] law,
+      DistinctStart oddStart,
+      int count,
+      int steps,
+      int number) {
     this.terms = terms;
     this.law = law;
     this.steps = steps;

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>So is a copy of it whose robots may wait for longer.
  * </ol>
  *
- * <p>It also tries some {@link Blends}.
- * The result is the best of all the laws that passed a {@link LimitCheck}.
+ * <p>It also tries some {@link Blends}. The result is the best of all the laws that passed a {@link
+ * LimitCheck}.
  */
 final class PricedSearch {
   /** The most checks while the prices are found. */
@@ -119,7 +119,8 @@ final class PricedSearch {
 
   private PolicyGradient findPrices(double[][] first, TermPrices prices) {
     // With no cost of their own, it is the prices that send robots on different errands.
-    LaneSearch lanes = model.hasWork ? ownLanes : new LaneSearch(terms.modelPaying(prices.meanPrices(1)));
+    LaneSearch lanes =
+        model.hasWork ? ownLanes : new LaneSearch(terms.modelPaying(prices.meanPrices(1)));
     PolicyGradient candidate = candidate(paced(first, selection(prices, true)), lanes, prices);
     for (int k = 0; k < PRICING_CHECKS; k++) {
       candidate.improve(work.roundsBetweenChecks(), 1, this::countRound);

@@ -54,7 +54,10 @@ record StageSizes(
         clamp(4 * REHEARSAL_WORK / model.robots, steps, 4 * steps));
   }
 
-  /** The even number of rehearsals of {@link #measuringSteps} that check one law against an objective's terms. */
+  /**
+   * The even number of rehearsals of {@link #measuringSteps} that check one law against an
+   * objective's terms.
+   */
   int checkingRehearsals(int robots) {
     return 2 * clamp(CHECKING_WORK / 2 / robots / measuringSteps, 8, 32);
   }

@@ -178,7 +178,8 @@ final class TermPrices {
       Arrays.setAll(mins[k], interval::min);
       Arrays.setAll(maxes[k], interval::max);
     }
-    for (LimitSide side : sides) (side.sign > 0 ? maxes : mins)[side.term][side.number] = side.aim();
+    for (LimitSide side : sides)
+      (side.sign > 0 ? maxes : mins)[side.term][side.number] = side.aim();
   }
 
   private void follow(int k, int i, double min, double max, double speed) {
@@ -216,8 +217,8 @@ final class TermPrices {
 
   /**
    * The nats by which each move may be rarer than its floor, under some law: one for each errand's
-   * worth that the limits charge for it above {@code stay}. Floors keep waiting robots from jamming,
-   * so they give way only to a limit that is otherwise out of reach.
+   * worth that the limits charge for it above {@code stay}. Floors keep waiting robots from
+   * jamming, so they give way only to a limit that is otherwise out of reach.
    */
   double[][] floorRelief(double[][] law) {
     TrafficModel model = terms.model;

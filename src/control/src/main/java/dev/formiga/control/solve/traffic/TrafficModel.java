@@ -115,7 +115,8 @@ final class TrafficModel {
   DistinctStart startFrom(double[] weights) {
     List<RobotClass> spread = new ArrayList<>();
     for (TrafficClass each : classes) {
-      double[] own = Arrays.copyOfRange(weights, each.firstState, each.firstState + each.mdp.states());
+      double[] own =
+          Arrays.copyOfRange(weights, each.firstState, each.firstState + each.mdp.states());
       spread.add(new RobotClass(each.map, own, each.robots, location));
     }
     return new DistinctStart(spread, fleet);

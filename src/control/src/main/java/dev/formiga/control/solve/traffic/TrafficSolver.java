@@ -42,7 +42,8 @@ public final class TrafficSolver {
     int[] done = {0};
     double[][] law = search.law(() -> progress.report(++done[0], search.work.gradientRounds()));
     MeasuredLaw measured =
-        new MeasuredLaw(terms, law, terms.model.start, FINAL_REHEARSALS, search.work.measuringSteps(), 0);
+        new MeasuredLaw(
+            terms, law, terms.model.start, FINAL_REHEARSALS, search.work.measuringSteps(), 0);
     return new TrafficSummary(terms, measured, terms.zeros()).solutions();
   }
 }
