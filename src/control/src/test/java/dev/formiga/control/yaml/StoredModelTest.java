@@ -92,6 +92,7 @@ class StoredModelTest {
         sensor: {C: %2$s, noise: %2$s, names: [the place, "02"]}
         ideal: {state: {covariance: %2$s}, action: {covariance: 2}}
         """;
+    String weighted = cart.replace("state: {covariance", "state: {precision");
     String genes = "plant: {type: boolean, %s, inputs: [u]}\nideal: {state: {cost: a - b}}\n";
     String track = "objective: {type: track, output: [0, 1], weight: 9, reference: %s}\nhorizon: 3";
     String untargeted = inline.lines().findFirst().orElseThrow() + "\n";
@@ -115,6 +116,9 @@ class StoredModelTest {
         List.of(
             cart.formatted("private-a.csv", "private-unit.csv") + SHARED,
             cart.formatted("[[1, 0.25], [0, 1]]", "[[1, 0], [0, 1]]") + SHARED),
+        List.of(
+            weighted.formatted("private-a.csv", "private-unit.csv") + SHARED,
+            weighted.formatted("[[1, 0.25], [0, 1]]", "[[1, 0], [0, 1]]") + SHARED),
         List.of(
             untargeted + track.formatted("{file: private-signal.csv, column: share, scale: 0.25}"),
             untargeted + track.formatted("t/4")));
