@@ -195,6 +195,30 @@ class FirmwareTest {
   }
 
   @Test
+  void theSineOfAHugeAngleIsWithinOneOrIsNotANumber() throws Exception {
+    export("features");
+    Files.writeString(
+        bench.folder().resolve("sine.c"),
+        """
+        #include <stdio.h>
+        #include "law.h"
+        int main(void) {
+          double largest = 0;
+          for (formiga_real x = 1; x < 1e30; x *= 1.01) {
+            double size = formiga_abs(formiga_sin(x));
+            if (size > largest) largest = size;
+          }
+          printf("%.3f", largest);
+          return 0;
+        }
+        """);
+    for (String type : List.of("double", "float")) {
+      bench.run("gcc", "-std=c99 -DFORMIGA_REAL=" + type + " sine.c -o sine");
+      assertEquals("1.000", bench.run(List.of("./sine"), new byte[0]));
+    }
+  }
+
+  @Test
   void namesStayText() throws Exception {
     export("names");
     Files.writeString(

@@ -56,10 +56,12 @@ static inline formiga_real formiga_power(formiga_real x, formiga_real y) {
   return formiga_exp(y * formiga_log(x));
 }
 
-/* Taylor's series, after taking out whole turns. */
+/* Taylor's series, after taking out whole turns. If x is so large that rounding leaves far more than
+   half a turn, the series would not converge, and the result is a NaN, so that the agent goes safe. */
 static inline formiga_real formiga_sin(formiga_real x) {
   formiga_real sum = 1;
   x -= 2 * FORMIGA_PI * formiga_floor(x / (2 * FORMIGA_PI) + FORMIGA_R(0.5));
+  if (formiga_abs(x) > 4) return FORMIGA_NAN;
   for (int n = 28; n > 0; n -= 2) sum = 1 - sum * x * x / (formiga_real)(n * (n + 1));
   return x * sum;
 }
