@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.moments;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.solve.linear.LawStep;
 import dev.formiga.runtime.law.GaussianLaw;
@@ -11,6 +12,10 @@ import org.ejml.simple.SimpleMatrix;
  * Normal(mean + gain·(x − μ), covariance).
  */
 record Draw(SimpleMatrix mean, SimpleMatrix gain, SimpleMatrix covariance) {
+  /** The Newton steps that allow for a clamp, which end once fewer draws than this are inside. */
+  private static final int CLAMP_ROUNDS = 6;
+
+  private static final double LEAST_INSIDE = 0.02;
   /** A step of a law that is affine in the state, for agents about a mean state. */
   static Draw of(GaussianLaw law, int step, Variables variables, SimpleMatrix meanState) {
     LawStep stored = LawStep.of(law, step);
@@ -44,6 +49,23 @@ record Draw(SimpleMatrix mean, SimpleMatrix gain, SimpleMatrix covariance) {
 
   Draw withMean(SimpleMatrix other) {
     return new Draw(other, gain, covariance);
+  }
+
+  /**
+   * This draw with its mean moved towards a near limit or past it, so that the clamped actions have
+   * about the mean that it had. A path that runs at a limit needs all of the action there.
+   */
+  Draw allowingForClamps(MultivariateNormal states, Variables variables) {
+    SimpleMatrix moved = mean.copy();
+    for (int round = 0; round < CLAMP_ROUNDS; round++) {
+      ClampedNormal pairs = new ClampedNormal(withMean(moved).pairs(states), variables);
+      for (int i = 0, j = variables.n(); j < variables.width(); i++, j++) {
+        if (!variables.isClamped(j) || pairs.inside[j] < LEAST_INSIDE) continue;
+        double wanted = Vectors.clamp(mean.get(i), variables.low(j), variables.high(j));
+        moved.set(i, moved.get(i) + (wanted - pairs.clamped.mean().get(j)) / pairs.inside[j]);
+      }
+    }
+    return withMean(moved);
   }
 
   /** [I; K], which takes a change of the state to that of the pair. */

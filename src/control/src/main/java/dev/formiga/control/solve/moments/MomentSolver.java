@@ -134,7 +134,9 @@ public final class MomentSolver {
         GaussianLaw law = laws.get(c).orElse(null);
         if (law == null) continue;
         int step = Math.min(schedule.repeats() ? schedule.move(t) : t, law.steps() - 1);
-        draws.set(c, Draw.of(law, step, fleet.agents.get(c).variables, states.get(c).mean()));
+        Variables variables = fleet.agents.get(c).variables;
+        Draw own = Draw.of(law, step, variables, states.get(c).mean());
+        draws.set(c, own.allowingForClamps(states.get(c), variables));
       }
       return draws;
     };

@@ -58,6 +58,11 @@ final class Penalty {
     stiffness = Math.min(weight, STIFFENING * stiffness);
   }
 
+  /** Lowers the stiffness until some means are charged no more than a given amount. */
+  void soften(double[] means, double most) {
+    stiffness *= Math.min(1, most / Math.max(most, charge(means)));
+  }
+
   /** Starts from what a search on a shorter stretch has found, a little less stiffly. */
   void startFrom(Penalty earlier, IntUnaryOperator earlierStep) {
     stiffness = Math.max(firstStiffness, earlier.stiffness / STIFFENING);

@@ -2,6 +2,7 @@ package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Vectors;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -18,12 +19,21 @@ final class PlanSearch {
   /** Where the moments give every cost exactly, it is this share. */
   private static final double EXACT_TOLERANCE = 1e-12;
 
+  /** Beyond so many iterations, both grow as the square of their number. */
+  private static final double PATIENT_ITERATIONS = 200;
+
+  private static final int MAX_ITERATIONS = 10_000;
   private static final int MAX_ROUNDS = 60;
   private static final int MAX_SPREAD_STEPS = 400;
-  private static final int MAX_MEAN_STEPS = 100;
+  private static final int MAX_MEAN_STEPS = 10;
   private static final int HALVINGS = 6;
+  private static final double SHORT_STEP = 0.2;
+  private static final double FAR_BETTER = 1.4;
   private static final double LEAST_DAMPING = 0.01;
   private static final double MOST_DAMPING = 1e7;
+
+  /** At first a penalty charges at most this share of the cost, so that the plan moves gradually. */
+  private static final double FIRST_CHARGE = 0.1;
 
   /** A limit is stiffened unless its residual falls to this share in a round. */
   private static final double EXPECTED_FALL = 0.25;
@@ -43,6 +53,9 @@ final class PlanSearch {
   private double meanDamping;
   private double spreadDamping;
   private int iterations;
+
+  /** Whether the penalties have no prices from an earlier search. */
+  private boolean isFresh = true;
 
   /** Takes a penalty and a range for each of the plan's outputs. */
   PlanSearch(MomentPlan first, List<Penalty> penalties, double[] ranges, Progress progress) {
@@ -74,6 +87,7 @@ final class PlanSearch {
 
   /** Starts from the multipliers of a search on a shorter stretch, whose cycle repeats. */
   void startFrom(PlanSearch earlier) {
+    isFresh = false;
     for (int k = 0; k < penalties.size(); k++)
       penalties.get(k).startFrom(earlier.penalties.get(k), earlier.plan.stretch::lawStep);
   }
@@ -81,6 +95,7 @@ final class PlanSearch {
   /** Goes back to an earlier plan, and forgets the multipliers. */
   void restartFrom(MomentPlan earlier) {
     plan = earlier;
+    isFresh = true;
     penalties.forEach(Penalty::reset);
   }
 
@@ -89,6 +104,10 @@ final class PlanSearch {
    * and the plan is the one that comes nearest.
    */
   boolean run() {
+    for (int k = 0; isFresh && k < penalties.size(); k++)
+      penalties.get(k).soften(plan.means[k], FIRST_CHARGE * size(plan.ownCost()));
+    isFresh = false;
+
     double[] residuals = Vectors.filled(penalties.size(), Double.POSITIVE_INFINITY);
     for (int round = 0; round < MAX_ROUNDS; round++) {
       boolean settled = descend();
@@ -108,9 +127,13 @@ final class PlanSearch {
       progress.iterated(iterations, worst, 1);
       if (settled) return true;
     }
-    throw new NotConvergedException(
+    throw notSettled(MAX_ROUNDS + " rounds of prices");
+  }
+
+  private NotConvergedException notSettled(String bound) {
+    return new NotConvergedException(
         plan.fleet.location().place(),
-        "after " + MAX_ROUNDS + " rounds the prices of the objective have not settled",
+        "the design for the objective has not converged after " + bound,
         "Raise effort, lower any weight, loosen the limits, or smooth any jump in the costs");
   }
 
@@ -124,7 +147,8 @@ final class PlanSearch {
   }
 
   private double tolerance() {
-    return (isExact ? EXACT_TOLERANCE : TOLERANCE) * size(cost(plan));
+    double patience = 1 + Math.pow(iterations / PATIENT_ITERATIONS, 2);
+    return (isExact ? EXACT_TOLERANCE : TOLERANCE) * patience * size(cost(plan));
   }
 
   private double[][] pricesAt(MomentPlan at) {
@@ -145,6 +169,8 @@ final class PlanSearch {
   private boolean descend() {
     spreadDamping = Math.min(spreadDamping, 1);
     for (int step = 0; step < MAX_SPREAD_STEPS; step++) {
+      if (iterations > MAX_ITERATIONS)
+        throw notSettled(Numbers.count(MAX_ITERATIONS, "step") + " of the search");
       MomentPlan relinearized = plan.relinearized();
       if (Double.isNaN(relinearized.ownCost())) return false;
       plan = withBestMeans(relinearized, MAX_MEAN_STEPS);
@@ -178,22 +204,43 @@ final class PlanSearch {
     meanDamping = Math.min(meanDamping, 1);
     for (int taken = 0; taken < maxSteps && !Double.isNaN(best.ownCost()); taken++) {
       iterations++;
-      MeanStep step =
-          new MeanStep(best, LocalCosts.of(best, pricesAt(best)), penalties, meanDamping, true);
-      double before = cost(best);
-      double share = 1;
-      for (; share * (1 << HALVINGS) >= 1 && !Double.isNaN(step.promised); share /= 2) {
-        MomentPlan trial = step.taken(share);
-        if (cost(trial) <= before - 0.1 * share * step.promised) {
-          best = trial;
-          break;
-        }
-        if (step.promised < tolerance()) break;
-      }
+      List<LocalCosts> costs = LocalCosts.of(best, pricesAt(best));
+      MeanStep step = new MeanStep(best, costs, penalties, meanDamping, false);
+      if (Double.isNaN(step.promised)) step = new MeanStep(best, costs, penalties, meanDamping, true);
+      Trial found = searchLine(step, best);
+      best = found.plan;
       if (step.promised < tolerance() || meanDamping > MOST_DAMPING) break;
-      if (share < 0.2 || Double.isNaN(step.promised))
-        meanDamping = Math.max(LEAST_DAMPING, 10 * meanDamping);
-      else if (share == 1) meanDamping = meanDamping <= LEAST_DAMPING ? 0 : meanDamping / 10;
+      if (found.share < SHORT_STEP) meanDamping = Math.max(LEAST_DAMPING, 10 * meanDamping);
+      else if (found.share >= 1) meanDamping = meanDamping <= LEAST_DAMPING ? 0 : meanDamping / 10;
+    }
+    return best;
+  }
+
+  /** A plan, and the share of a step that led to it. */
+  private record Trial(MomentPlan plan, double share) {}
+
+  /**
+   * Halves a step until it gains enough, or else leaves the plan as it is. A step that gains more
+   * than it promised is doubled, since a curvature that was made convex may be too large.
+   */
+  private Trial searchLine(MeanStep step, MomentPlan from) {
+    double before = cost(from);
+    for (int k = 0; k <= HALVINGS && !Double.isNaN(step.promised); k++) {
+      double share = Math.scalb(1.0, -k);
+      MomentPlan trial = step.taken(share);
+      if (k == 0 && before - cost(trial) > FAR_BETTER * step.promised) return lengthened(step, trial);
+      if (cost(trial) <= before - 0.1 * share * step.promised) return new Trial(trial, share);
+      if (step.promised < tolerance()) break;
+    }
+    return new Trial(from, 0);
+  }
+
+  private Trial lengthened(MeanStep step, MomentPlan whole) {
+    Trial best = new Trial(whole, 1);
+    for (int k = 1; k <= HALVINGS; k++) {
+      MomentPlan longer = step.taken(2 * best.share);
+      if (!(cost(longer) < cost(best.plan))) break;
+      best = new Trial(longer, 2 * best.share);
     }
     return best;
   }
