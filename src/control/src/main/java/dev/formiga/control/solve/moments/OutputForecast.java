@@ -27,6 +27,14 @@ final class OutputForecast {
   /** A long run has fewer, so that a class takes about this many moves of a point at most. */
   private static final double MOST_MOVES = 1e7;
 
+  /** A value of which a sample has no point is as likely as this many of its points at most. */
+  private static final double UNSEEN = 3;
+
+  /** That is allowed for until the sample has seen this many times as much. */
+  private static final double FEW_SEEN = 10;
+
+  private static final double ROUNDING = 1e-9;
+
   private static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
 
   private final Stretch stretch;
@@ -77,12 +85,30 @@ final class OutputForecast {
       bias[slot] += weight * (measured[t].mean() - means[t] - bias[slot]);
       errors[slot] += weight * (Math.sqrt(measured[t].error()) - errors[slot]);
     }
+    if (!isNormal) allowForRareValues(measured, second, fourth);
     Arrays.setAll(
         tails,
         slot ->
             new PoissonTail(
                 carried * second[slot] / agents + errors[slot] * errors[slot],
                 second[slot] > 0 ? Math.sqrt(fourth[slot] / second[slot]) / agents : 0));
+  }
+
+  /**
+   * A sample may miss values that only a few agents have, such as those of a rare condition. Where
+   * it has seen few, and the output is not constant, a few more are added to its moments.
+   */
+  private void allowForRareValues(FleetSample.Measured[] measured, double[] second, double[] fourth) {
+    double seen =
+        Arrays.stream(measured).mapToDouble(at -> at.greatest() - at.least()).max().orElseThrow();
+    double jump = seen > 0 ? seen : 1;
+    double unseen = UNSEEN * jump * jump / measured[0].points();
+    for (int slot = 0; slot < second.length; slot++) {
+      boolean isConstant = Math.sqrt(second[slot]) + Math.abs(bias[slot]) <= ROUNDING * jump;
+      if (isConstant || second[slot] > FEW_SEEN * unseen) continue;
+      second[slot] += unseen;
+      fourth[slot] += unseen * jump * jump;
+    }
   }
 
   /**

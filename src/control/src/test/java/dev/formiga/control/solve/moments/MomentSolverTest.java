@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.statistics.distribution.BinomialDistribution;
 import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.ejml.simple.SimpleMatrix;
 import org.junit.jupiter.api.Test;
@@ -199,6 +200,21 @@ class MomentSolverTest {
     // The share is corrected by 16,384 points, whose standard error is 0.3/128.
     assertEquals(0.1, NORMAL.survivalProbability((1 - law.offset(0, 0)) / std), 4 * 0.3 / 128);
     assertTrue(law.covariance(0, 0, 0) < 0.9, "narrower draws are part of the cheapest way");
+  }
+
+  @Test
+  void aConditionTooRareForTheSampleStillKeepsItsRisk() {
+    String yaml =
+        MEMORYLESS
+            + "horizon: 4\nobjective: {type: limit, output: x > 4.5, max: %s, total: true, risk: 0.001}";
+    Matcher advice = Pattern.compile("max to ([\\d.]+\\d)").matcher(refusal(yaml.formatted(0.5)));
+    assertTrue(advice.find());
+    GaussianLaw law = (GaussianLaw) solve(yaml.formatted(advice.group(1))).law();
+
+    double std = Math.sqrt(law.covariance(0, 0, 0) + 0.25);
+    double share = NORMAL.survivalProbability((4.5 - law.offset(0, 0)) / std);
+    int most = (int) Double.parseDouble(advice.group(1));
+    assertTrue(BinomialDistribution.of(100, share).survivalProbability(most) <= 0.001 / 4);
   }
 
   @Test
