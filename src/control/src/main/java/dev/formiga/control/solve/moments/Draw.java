@@ -16,6 +16,7 @@ record Draw(SimpleMatrix mean, SimpleMatrix gain, SimpleMatrix covariance) {
   private static final int CLAMP_ROUNDS = 6;
 
   private static final double LEAST_INSIDE = 0.02;
+
   /** A step of a law that is affine in the state, for agents about a mean state. */
   static Draw of(GaussianLaw law, int step, Variables variables, SimpleMatrix meanState) {
     LawStep stored = LawStep.of(law, step);

@@ -39,7 +39,13 @@ final class FleetSample {
    * @param error the variance of the sample's own error in the mean
    */
   record Measured(
-      double mean, double variance, double fourth, double error, double least, double greatest, int points) {
+      double mean,
+      double variance,
+      double fourth,
+      double error,
+      double least,
+      double greatest,
+      int points) {
     private static final Measured NOTHING =
         new Measured(0, 0, 0, 0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 0);
 
@@ -58,7 +64,13 @@ final class FleetSample {
       }
       double variance = second / (values.length - 1);
       return new Measured(
-          mean, variance, fourth / values.length, variance / values.length, least, greatest, values.length);
+          mean,
+          variance,
+          fourth / values.length,
+          variance / values.length,
+          least,
+          greatest,
+          values.length);
     }
 
     private Measured plus(double share, Measured part) {
@@ -68,7 +80,8 @@ final class FleetSample {
           fourth + share * part.fourth,
           error + share * share * part.error,
           Math.min(least, part.least),
-          Math.max(greatest, part.greatest), points + part.points);
+          Math.max(greatest, part.greatest),
+          points + part.points);
     }
   }
 

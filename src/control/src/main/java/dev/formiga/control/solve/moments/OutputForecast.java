@@ -98,7 +98,8 @@ final class OutputForecast {
    * A sample may miss values that only a few agents have, such as those of a rare condition. Where
    * it has seen few, and the output is not constant, a few more are added to its moments.
    */
-  private void allowForRareValues(FleetSample.Measured[] measured, double[] second, double[] fourth) {
+  private void allowForRareValues(
+      FleetSample.Measured[] measured, double[] second, double[] fourth) {
     double seen =
         Arrays.stream(measured).mapToDouble(at -> at.greatest() - at.least()).max().orElseThrow();
     double jump = seen > 0 ? seen : 1;

@@ -32,7 +32,9 @@ final class PlanSearch {
   private static final double LEAST_DAMPING = 0.01;
   private static final double MOST_DAMPING = 1e7;
 
-  /** At first a penalty charges at most this share of the cost, so that the plan moves gradually. */
+  /**
+   * At first a penalty charges at most this share of the cost, so that the plan moves gradually.
+   */
   private static final double FIRST_CHARGE = 0.1;
 
   /** A limit is stiffened unless its residual falls to this share in a round. */
@@ -206,7 +208,8 @@ final class PlanSearch {
       iterations++;
       List<LocalCosts> costs = LocalCosts.of(best, pricesAt(best));
       MeanStep step = new MeanStep(best, costs, penalties, meanDamping, false);
-      if (Double.isNaN(step.promised)) step = new MeanStep(best, costs, penalties, meanDamping, true);
+      if (Double.isNaN(step.promised))
+        step = new MeanStep(best, costs, penalties, meanDamping, true);
       Trial found = searchLine(step, best);
       best = found.plan;
       if (step.promised < tolerance() || meanDamping > MOST_DAMPING) break;
@@ -228,7 +231,8 @@ final class PlanSearch {
     for (int k = 0; k <= HALVINGS && !Double.isNaN(step.promised); k++) {
       double share = Math.scalb(1.0, -k);
       MomentPlan trial = step.taken(share);
-      if (k == 0 && before - cost(trial) > FAR_BETTER * step.promised) return lengthened(step, trial);
+      if (k == 0 && before - cost(trial) > FAR_BETTER * step.promised)
+        return lengthened(step, trial);
       if (cost(trial) <= before - 0.1 * share * step.promised) return new Trial(trial, share);
       if (step.promised < tolerance()) break;
     }
