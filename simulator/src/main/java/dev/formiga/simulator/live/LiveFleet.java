@@ -10,6 +10,7 @@ import dev.formiga.agent.transport.Topics;
 import dev.formiga.fleet.broadcast.BroadcastTiming;
 import dev.formiga.fleet.dashboard.TelemetryPublisher;
 import dev.formiga.fleet.node.BroadcasterNode;
+import dev.formiga.fleet.node.BroadcasterReporting;
 import dev.formiga.fleet.status.Waits;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Receiver;
@@ -43,6 +44,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   private final boolean replans;
   private @Nullable BroadcasterNode broadcaster;
   private @Nullable TelemetryPublisher telemetry;
+  private @Nullable Reporting broadcasterReporting;
   private @Nullable Agents agents;
   private @Nullable Reporting reporting;
   private @Nullable LiveAgentBuffer buffer;
@@ -113,6 +115,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   private void startBroadcaster() {
     if (broadcasterLink == null) return;
     if (telemetry != null) telemetry.close();
+    if (broadcasterReporting != null) broadcasterReporting.close();
     if (broadcaster != null) broadcaster.close();
     broadcaster =
         BroadcasterNode.start(
@@ -127,6 +130,12 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
             broadcasterLink,
             any -> context.broadcaster.scenario,
             broadcaster.broadcaster()::snapshot);
+    broadcasterReporting =
+        BroadcasterReporting.start(
+            broadcasterLink,
+            "simulated-broadcaster",
+            broadcaster.broadcaster(),
+            () -> UpdateStatus.NONE);
   }
 
   @Override
@@ -160,6 +169,7 @@ public final class LiveFleet implements MqttFleet.Participants, AutoCloseable {
   @Override
   public void close() {
     if (telemetry != null) telemetry.close();
+    if (broadcasterReporting != null) broadcasterReporting.close();
     if (reporting != null) reporting.close();
     if (broadcaster != null && broadcasterLink != null) {
       broadcaster.close();

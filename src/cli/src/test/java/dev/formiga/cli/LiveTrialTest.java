@@ -113,6 +113,23 @@ class LiveTrialTest {
   }
 
   @Test
+  void itsBroadcasterAnswersTheRollCall() throws Exception {
+    Path endless = write(TANK.replaceFirst("horizon: \\w+", "horizon: infinite"));
+    try (TestBroker broker = BrokerKind.EMBEDDED.start(folder);
+        Child trial = Child.formiga(folder, broker.reach("seen", "simulate", endless, "--live"))) {
+      Await.until(
+          "status lists one broadcaster",
+          () ->
+              Run.formiga(broker.reach("seen", "status", "--simulated", "--json"))
+                          .json()
+                          .get("broadcasters")
+                      instanceof List<?> listed
+                  && listed.size() == 1);
+      assertEquals("", trial.err());
+    }
+  }
+
+  @Test
   void aSimulatedFleetThatIsInUseIsNotDriven() throws Exception {
     try (TestBroker broker = BrokerKind.EMBEDDED.start(folder);
         Link link = Link.open(LinkOptions.of("busy", broker.url()).asSimulated())) {

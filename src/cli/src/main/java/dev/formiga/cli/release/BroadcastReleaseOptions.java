@@ -3,13 +3,12 @@ package dev.formiga.cli.release;
 import dev.formiga.agent.link.Link;
 import dev.formiga.agent.release.TrustedKey;
 import dev.formiga.agent.release.UpdateStatus;
-import dev.formiga.agent.status.Reporting;
-import dev.formiga.agent.status.Vitals;
 import dev.formiga.cli.options.Arguments;
 import dev.formiga.cli.options.ConnectionOptions;
 import dev.formiga.cli.options.Flags;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import dev.formiga.fleet.metrics.Metrics;
+import dev.formiga.fleet.node.BroadcasterReporting;
 import dev.formiga.fleet.release.Rollouts;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -41,11 +40,7 @@ public final class BroadcastReleaseOptions extends ReleaseOptions {
       throws IOException {
     String id = connection.id(givenId);
     Supplier<UpdateStatus> updateStatus = followReleases(link, broadcaster);
-    Supplier<Vitals> vitals =
-        () -> new Vitals(0, 0, broadcaster.status().controller().digest(), -1, 0);
-    closeLater(
-        new Reporting(
-            link, id, vitals, () -> updateStatus.get().orProblem(broadcaster.status().problem())));
+    closeLater(BroadcasterReporting.start(link, id, broadcaster, updateStatus));
     serveMetrics(() -> Metrics.of(broadcaster, updateStatus));
   }
 
