@@ -41,7 +41,7 @@ final class LimitBreaches {
   }
 
   RequirementResult verdict(int runs) {
-    String rule = "passed in at most " + Numbers.show(100 * risk, 3) + "% of runs";
+    String rule = "exceeded in at most " + Numbers.show(100 * risk, 3) + "% of runs";
     return seen.verdict(name, rule, risk, runs, /* hasMargins= */ true);
   }
 }
