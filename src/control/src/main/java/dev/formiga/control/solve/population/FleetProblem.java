@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.population;
 
-import dev.formiga.control.model.Family;
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.model.population.PopulationLoss;
@@ -36,12 +35,6 @@ public record FleetProblem(
                         population, new IdealActionBaseline(classes, scenario.planStart())))
             .orElse(List.of());
     return new FleetProblem(scenario, population, classes, terms);
-  }
-
-  /** Whether the family of some class has features. */
-  boolean hasFeatures() {
-    return classes.stream()
-        .anyMatch(each -> each.mdp().scenario().family() instanceof Family.Featured);
   }
 
   /** Each term's loss. */

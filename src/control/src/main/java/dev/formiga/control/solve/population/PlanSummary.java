@@ -55,11 +55,7 @@ final class PlanSummary {
     for (int k = 0; k < problem.terms().size(); k++) addTerm(k);
     if (Steering.hasReference(problem.scenario()) && Steering.steered(problem.scenario()).isEmpty())
       summary.note(
-          "The fleet follows its plan with no feedback, which would "
-              + (problem.hasFeatures()
-                  ? "add a table by state to a law with features"
-                  : "take the law out of its mixture")
-              + ". Simulate with vary to see how far it may drift.");
+          "The fleet follows its plan with no feedback, which would take the law out of its family. Simulate with vary to see how far it may drift.");
     if (!plan.isSettled())
       summary.note(
           "The search for the weights was still gaining after "

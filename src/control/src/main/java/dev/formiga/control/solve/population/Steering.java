@@ -14,8 +14,8 @@ final class Steering {
 
   /**
    * The position of the term whose output the controller's tilt is for, if it has a tilt. A
-   * reference gets one if bounds can keep every class's law in its family. A limit alone gets one
-   * only if its margins may count on it.
+   * reference gets one if every class's law may take any probabilities, or can be kept in its
+   * family by bounds. A limit alone gets one only if its margins may count on it.
    */
   static OptionalInt steered(Scenario scenario) {
     OptionalInt first = scenario.objective().map(Objective::steered).orElse(OptionalInt.empty());
@@ -33,7 +33,9 @@ final class Steering {
   }
 
   private static boolean canTilt(Scenario own) {
-    return own.family() instanceof Family.Free || Families.projection(own).bounds(0).isPresent();
+    return own.family() instanceof Family.Free
+        || own.family() instanceof Family.Exponential
+        || Families.projection(own).bounds(0).isPresent();
   }
 
   /** Whether there is a meter, and no family limits what feedback can do with its readings. */

@@ -220,6 +220,18 @@ class FeaturesTest {
     assertNull(design.controller().tilt());
   }
 
+  /** The output is the action, so feedback of ζ multiplies the odds of running by exp(ζ). */
+  @Test
+  void feedbackTiltsAnExponentialLawTowardsItsReference() {
+    String track = "objective: {type: track, output: run, reference: 0.3, weight: 9}";
+    Decider decider = new Decider(design(LOADS + exponential("run") + track).controller());
+    double[] planned = new double[2];
+    double[] tilted = new double[2];
+    assertTrue(decider.probabilities(0, new double[] {1}, 0, planned));
+    assertTrue(decider.probabilities(0, new double[] {1}, 0.7, tilted));
+    assertEquals(Math.exp(0.7) * planned[1] / planned[0], tilted[1] / tilted[0], 1e-6);
+  }
+
   /**
    * With one weight for both sizes, 80% of agents give a load of 1.6. A free law needs only 1.4.
    */
