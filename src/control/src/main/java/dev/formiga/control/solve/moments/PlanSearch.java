@@ -210,7 +210,7 @@ final class PlanSearch {
       MeanStep step = new MeanStep(best, costs, penalties, meanDamping, false);
       if (Double.isNaN(step.promised))
         step = new MeanStep(best, costs, penalties, meanDamping, true);
-      Trial found = searchLine(step, best);
+      Taken found = searchLine(step, best);
       best = found.plan;
       if (step.promised < tolerance() || meanDamping > MOST_DAMPING) break;
       if (found.share < SHORT_STEP) meanDamping = Math.max(LEAST_DAMPING, 10 * meanDamping);
@@ -220,31 +220,31 @@ final class PlanSearch {
   }
 
   /** A plan, and the share of a step that led to it. */
-  private record Trial(MomentPlan plan, double share) {}
+  private record Taken(MomentPlan plan, double share) {}
 
   /**
    * Halves a step until it gains enough, or else leaves the plan as it is. A step that gains more
    * than it promised is doubled, since a curvature that was made convex may be too large.
    */
-  private Trial searchLine(MeanStep step, MomentPlan from) {
+  private Taken searchLine(MeanStep step, MomentPlan from) {
     double before = cost(from);
     for (int k = 0; k <= HALVINGS && !Double.isNaN(step.promised); k++) {
       double share = Math.scalb(1.0, -k);
       MomentPlan trial = step.taken(share);
       if (k == 0 && before - cost(trial) > FAR_BETTER * step.promised)
         return lengthened(step, trial);
-      if (cost(trial) <= before - 0.1 * share * step.promised) return new Trial(trial, share);
+      if (cost(trial) <= before - 0.1 * share * step.promised) return new Taken(trial, share);
       if (step.promised < tolerance()) break;
     }
-    return new Trial(from, 0);
+    return new Taken(from, 0);
   }
 
-  private Trial lengthened(MeanStep step, MomentPlan whole) {
-    Trial best = new Trial(whole, 1);
+  private Taken lengthened(MeanStep step, MomentPlan whole) {
+    Taken best = new Taken(whole, 1);
     for (int k = 1; k <= HALVINGS; k++) {
       MomentPlan longer = step.taken(2 * best.share);
       if (!(cost(longer) < cost(best.plan))) break;
-      best = new Trial(longer, 2 * best.share);
+      best = new Taken(longer, 2 * best.share);
     }
     return best;
   }
