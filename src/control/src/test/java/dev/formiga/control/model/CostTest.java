@@ -195,8 +195,8 @@ class CostTest {
         "Make it finite");
     assertRefused(
         "plant: {type: linear, A: [[1]], B: [[1]], noise: [[1]]}\nhorizon: 2\nideal: {action: {covariance: [[1]]}}",
-        PRICE,
-        "at most second degree");
+        (t, points, actions, costs) -> Arrays.setAll(costs, i -> Math.pow(actions[0][i], 3)),
+        "falls without bound");
   }
 
   private static void assertRefused(String yaml, Cost cost, String words) {
