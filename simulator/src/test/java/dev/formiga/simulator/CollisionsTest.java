@@ -317,10 +317,7 @@ class CollisionsTest {
   @Test
   void trafficIsRefusedWhereItHasNoMeaning() {
     String yaml = RING.formatted("-loaded") + TRAFFIC;
-    for (String wrong :
-        List.of(
-            yaml.replace("infinite", "10"),
-            yaml.replace("-loaded", "3"))) {
+    for (String wrong : List.of(yaml.replace("infinite", "10"), yaml.replace("-loaded", "3"))) {
       assertRefused(wrong, "traffic");
     }
   }

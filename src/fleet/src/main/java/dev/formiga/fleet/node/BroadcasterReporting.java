@@ -1,9 +1,9 @@
 package dev.formiga.fleet.node;
 
-import dev.formiga.agent.transport.Transport;
 import dev.formiga.agent.release.UpdateStatus;
 import dev.formiga.agent.status.Reporting;
 import dev.formiga.agent.status.Vitals;
+import dev.formiga.agent.transport.Transport;
 import dev.formiga.fleet.broadcast.Broadcaster;
 import java.util.function.Supplier;
 
@@ -13,7 +13,10 @@ public final class BroadcasterReporting {
 
   /** Answers under an id, as a connection with no agents, until the result is closed. */
   public static Reporting start(
-      Transport transport, String id, Broadcaster broadcaster, Supplier<UpdateStatus> updateStatus) {
+      Transport transport,
+      String id,
+      Broadcaster broadcaster,
+      Supplier<UpdateStatus> updateStatus) {
     return new Reporting(
         transport,
         id,
