@@ -34,9 +34,15 @@ final class TrafficWorkloads {
       rows.add(row % 2 == 0 ? ".".repeat(24) : "..." + "####.".repeat(4) + ".");
     Path file =
         Files.writeString(folder.resolve("traffic.yaml"), WAREHOUSE.formatted(rows, 25 * scale));
+    String limit = "{type: limit, output: action != stay, max: 0.6, risk: expected}";
+    Path limited =
+        Files.writeString(
+            folder.resolve("limited.yaml"),
+            Files.readString(file).replace("{type: traffic}", "[{type: traffic}, " + limit + "]"));
     Path paths = folder.resolve("paths.csv");
     return List.of(
         Job.synthesize("traffic", "25 robots", file),
+        Job.synthesize("traffic, with a limit", "25 robots", limited),
         Job.simulate("collisions", "25 robots", file),
         new Job(
             "simulate: paths",

@@ -118,6 +118,7 @@ final class Workloads {
     jobs.addAll(ClassWorkloads.jobs(folder, scale));
     jobs.addAll(TrafficWorkloads.jobs(folder, scale));
     jobs.addAll(GridlessWorkloads.jobs(folder, scale));
+    jobs.addAll(ContinuousWorkloads.jobs(folder, scale));
     jobs.addAll(ExpressionWorkloads.jobs(folder, scale));
     simulations(inputs.grid(40) + CORNER + "horizon: 60\nsafe_action: stay\n");
     Path law = Job.design(scenario(floor + CORNER + "horizon: 20\nsafe_action: stay"));
@@ -212,6 +213,12 @@ final class Workloads {
         "1,271 states",
         SWING.formatted(41 * scale)
             + "controller: {family: exponential, features: [u, u^2, u*x, u*v]}");
+    design(
+        "exponential, with a limit",
+        "1,271 states",
+        SWING.formatted(41 * scale)
+            + "controller: {family: exponential, features: [u, u^2, u*x, u*v]}\n"
+            + "objective: {type: limit, output: u^2, max: 0.3, risk: expected}");
     design(
         "gaussian",
         "1,271 states",
