@@ -53,7 +53,7 @@ class StoredFormatsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"named", "tilted", "cells", "linear", "exponential", "genes"})
+  @ValueSource(strings = {"named", "tilted", "cells", "linear", "exponential", "genes", "shifted"})
   void aVersionTwoControllerStillOpensAndKnowsItsScenario(String name, @TempDir Path folder)
       throws IOException {
     Path law = V2.resolve(name + ".fpc");
@@ -63,6 +63,7 @@ class StoredFormatsTest {
         Files.readAllLines(V2.resolve(name + ".csv")),
         Files.readAllLines(folder.resolve("law.csv")));
     Controller controller = Controller.load(law);
+    assertEquals(List.of("tilted", "shifted").contains(name), controller.takesFeedback());
     Scenario scenario = Scenario.load(V2.resolve(name + ".yaml"));
     assertTrue(StoredModel.matches(controller, scenario));
     Scenario model =
