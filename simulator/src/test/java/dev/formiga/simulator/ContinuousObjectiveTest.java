@@ -70,6 +70,44 @@ class ContinuousObjectiveTest {
     assertTrue(failures > 0 && failures <= most, failures + " runs passed the limit");
   }
 
+  @ParameterizedTest
+  @CsvSource({"0.01, ''", "1, ''", "1, 'replan: {every: 3}'"})
+  void finiteAndContinuousClassesTogetherKeepTheRisk(double variance, String replan) {
+    int runs = replan.isEmpty() ? 400 : 40;
+    Outcome outcome =
+        simulate(
+            """
+        horizon: 6
+        swarm:
+          classes:
+            switches:
+              agents: 300
+              scenario:
+                plant:
+                  type: equations
+                  state: {x: {values: [0, 1]}}
+                  action: {u: {values: [0, 1]}}
+                  next: {x: u}
+                outputs: {power: u}
+            dials:
+              agents: 100
+              scenario:
+                plant: {type: linear, states: [x], actions: [u], A: [[0.5]], B: [[1]], noise: [[1]]}
+                ideal: {action: {covariance: [[%s]]}}
+                outputs: {power: u}
+        objective: {type: limit, output: power, total: true, max: 80, risk: 0.2}
+        simulation: {steps: 6}
+        %s
+        """
+                .formatted(variance, replan),
+            runs);
+
+    // A chance of just the risk gives more failures than this for under 1 seed in 1,000.
+    int most = BinomialDistribution.of(runs, 0.2).inverseSurvivalProbability(1e-3);
+    double failures = outcome.requirements().get(0).value() * runs;
+    assertTrue(failures > 0 && failures <= most, failures + " runs passed the limit");
+  }
+
   @Test
   void feedbackUndoesAnErrorOfTheModel() {
     String yaml =

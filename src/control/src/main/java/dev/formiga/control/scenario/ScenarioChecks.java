@@ -6,6 +6,7 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Simulation;
@@ -116,7 +117,7 @@ final class ScenarioChecks {
   }
 
   private static void requireObjective(Objective objective, Scenario scenario) {
-    if (scenario.population().isContinuous()) requireNormalLaws(scenario);
+    if (scenario.population().isContinuous()) requireSharedTerms(objective, scenario);
     if (scenario.isAveraged()) {
       throw scenario.unsupported(
           "swarm",
@@ -139,15 +140,24 @@ final class ScenarioChecks {
     problems.throwIfAny();
   }
 
-  /** A design for continuous states follows the mean and the covariance of every class. */
-  private static void requireNormalLaws(Scenario scenario) {
+  /** Finite classes and continuous ones can share only the prices of outputs. */
+  private static void requireSharedTerms(Objective objective, Scenario scenario) {
     for (AgentClass each : scenario.classes()) {
       Scenario own = each.scenario();
-      if (own.plant() instanceof FinitePlant)
+      if (!(own.plant() instanceof FinitePlant)) continue;
+      for (Term term : objective.terms()) {
+        if (term.output().isPresent()) continue;
+        throw term.header()
+            .location()
+            .error(
+                "this term is about the agents' states, and only some classes have a finite set of them",
+                "Use track or limit on an output, as in {type: limit, output: x > 2, max: 0.1}, or give every class a grid");
+      }
+      if (own.family() instanceof Family.Featured)
         throw own.unsupported(
-            "plant",
-            "an objective for a fleet in which only some classes have a finite set of states",
-            "Give every class a grid, or make every plant linear or of the affine family");
+            "controller",
+            "a law with features on a grid, under an objective with classes that have continuous states,",
+            "Remove controller, or give every class a grid");
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.formiga.control.model.objective;
 
 import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.output.Quantity;
 import dev.formiga.control.model.population.Statistic;
@@ -12,8 +13,8 @@ import java.util.function.IntFunction;
 
 /**
  * A term's output as tables for each class. The solver sees the mean over agents, counted from the
- * least value so that a large offset costs no digits. Users see it in the term's own units. An
- * output of continuous states has no tables, and is counted from 0.
+ * least value so that a large offset costs no digits. Users see it in the term's own units. A class
+ * with continuous states has no tables, and in a fleet that has one the output counts from 0.
  */
 public final class BoundOutput {
   private final List<PerStep<double[][]>> tables = new ArrayList<>();
@@ -29,12 +30,8 @@ public final class BoundOutput {
     stated = output;
     firstStep = output.firstStep(population);
     scale = output.isTotal() ? population.agents() : 1;
-    if (population.isContinuous()) {
-      least = 0;
-      greatest = baseline.range(output);
-      return;
-    }
     for (Population.Member member : population.classes()) {
+      if (!(member.plant() instanceof FinitePlant)) continue;
       Optional<Quantity> quantity = output.quantity(member.plant(), member.outputs());
       PerStep<double[][]> table =
           new PerStep<>(
@@ -47,6 +44,10 @@ public final class BoundOutput {
         widenRange(table.at(move));
       tables.add(table);
       statistics.add(new PerStep<>(table.varies(), move -> statistic(table.at(move)))::at);
+    }
+    if (population.isContinuous()) {
+      greatest = Math.max(greatest - least, baseline.range(output));
+      least = 0;
     }
   }
 
@@ -101,7 +102,7 @@ public final class BoundOutput {
     return tables.get(agentClass).at(move);
   }
 
-  /** For each class, the statistic of a move. */
+  /** For each class that has tables, the statistic of a move. */
   public List<IntFunction<Statistic>> statistics() {
     return statistics;
   }

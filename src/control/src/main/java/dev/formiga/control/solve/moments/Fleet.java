@@ -2,16 +2,22 @@ package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The classes of a scenario whose agents have continuous states, and the outputs of its terms. */
 final class Fleet {
   final Scenario scenario;
+
+  /** Each class's position among the scenario's, of which others may have finite sets of states. */
+  final List<Integer> positions;
+
   final List<AgentModel> agents;
 
   /** Each class's share of all agents. */
@@ -27,19 +33,27 @@ final class Fleet {
   /** Takes the scenario of each class as one of its agents sees it. */
   Fleet(Scenario scenario, IntFunction<Scenario> ofClass) {
     this.scenario = scenario;
-    agents =
-        IntStream.range(0, scenario.classes().size())
-            .mapToObj(ofClass)
-            .map(AgentModel::of)
+    List<AgentClass> all = scenario.classes();
+    positions =
+        IntStream.range(0, all.size())
+            .filter(c -> !(all.get(c).scenario().plant() instanceof FinitePlant))
+            .boxed()
             .toList();
-    shares = scenario.classes().stream().mapToDouble(AgentClass::agents).toArray();
-    Vectors.normalize(shares);
+    agents = positions.stream().map(ofClass::apply).map(AgentModel::of).toList();
+    double[] ofAll = all.stream().mapToDouble(AgentClass::agents).toArray();
+    Vectors.normalize(ofAll);
+    shares = positions.stream().mapToDouble(c -> ofAll[c]).toArray();
     effort =
-        Vectors.dot(shares, agents.stream().mapToDouble(each -> each.scenario.effort()).toArray());
+        Vectors.dot(ofAll, all.stream().mapToDouble(each -> each.scenario().effort()).toArray());
   }
 
   int classes() {
     return agents.size();
+  }
+
+  /** The scenario of every class, including any with a finite set of states. */
+  Stream<Scenario> allClasses() {
+    return scenario.classes().stream().map(AgentClass::scenario);
   }
 
   /** The number of agents in all classes. */

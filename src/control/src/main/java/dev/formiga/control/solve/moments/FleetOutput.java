@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** What one agent of each class contributes to an output. It serves one thread. */
 final class FleetOutput {
@@ -29,9 +30,14 @@ final class FleetOutput {
 
   private final List<FunctionMean> expectations = new ArrayList<>();
 
-  FleetOutput(List<AgentModel> agents, Function<Scenario, Optional<Quantity>> ofClass) {
+  /** Takes all classes beside those agents, since any of them may make it name the action. */
+  private FleetOutput(
+      List<AgentModel> agents,
+      Stream<Scenario> classes,
+      Function<Scenario, Optional<Quantity>> ofClass) {
     quantities = agents.stream().map(agent -> ofClass.apply(agent.scenario)).toList();
-    namesAction = quantities.stream().flatMap(Optional::stream).anyMatch(Quantity::namesAction);
+    namesAction =
+        classes.flatMap(own -> ofClass.apply(own).stream()).anyMatch(Quantity::namesAction);
     FunctionMean.Argument argument =
         namesAction ? FunctionMean.Argument.PAIR : FunctionMean.Argument.STATE;
     for (int c = 0; c < agents.size(); c++)
@@ -44,13 +50,24 @@ final class FleetOutput {
   }
 
   /** The output of a term. */
+  static FleetOutput of(TermOutput stated, Fleet fleet) {
+    return of(stated, fleet.agents, fleet.allClasses());
+  }
+
+  /** The output of a term, in a fleet that has no other classes than these. */
   static FleetOutput of(TermOutput stated, List<AgentModel> agents) {
-    return new FleetOutput(agents, own -> stated.quantity(own.plant(), own.outputs()));
+    return of(stated, agents, agents.stream().map(agent -> agent.scenario));
+  }
+
+  private static FleetOutput of(
+      TermOutput stated, List<AgentModel> agents, Stream<Scenario> classes) {
+    return new FleetOutput(agents, classes, own -> stated.quantity(own.plant(), own.outputs()));
   }
 
   /** The output that some classes have under a name. */
-  static FleetOutput named(String name, List<AgentModel> agents) {
-    return new FleetOutput(agents, own -> own.output(name).map(NamedOutput::quantity));
+  static FleetOutput named(String name, Fleet fleet) {
+    return new FleetOutput(
+        fleet.agents, fleet.allClasses(), own -> own.output(name).map(NamedOutput::quantity));
   }
 
   /** The agents of whom it is taken during a move. */

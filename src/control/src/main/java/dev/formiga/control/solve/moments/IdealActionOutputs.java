@@ -6,10 +6,12 @@ import dev.formiga.control.model.objective.Baseline;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.TermOutput;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.population.FiniteClasses;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.Sampler;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -30,8 +32,10 @@ final class IdealActionOutputs implements Baseline {
   private static final int LONGEST_EXACT_RUN = 1 << 16;
 
   private final Fleet fleet;
+  private final Optional<FiniteClasses> finite;
 
-  IdealActionOutputs(Fleet steered) {
+  IdealActionOutputs(Fleet steered, Optional<FiniteClasses> finite) {
+    this.finite = finite;
     Scenario scenario = steered.scenario;
     fleet =
         scenario.planStart().isEmpty()
@@ -41,7 +45,7 @@ final class IdealActionOutputs implements Baseline {
 
   @Override
   public synchronized double range(TermOutput stated) {
-    FleetOutput output = FleetOutput.of(stated, fleet.agents);
+    FleetOutput output = FleetOutput.of(stated, fleet);
     int moves = Math.min(MOVES_FOR_RANGE, fleet.scenario.schedule().steps());
     FleetSample.Measured[] measured = sample(output, 1).advance(moves)[0];
     double range =
@@ -66,7 +70,13 @@ final class IdealActionOutputs implements Baseline {
 
   @Override
   public synchronized double[] means(BoundOutput bound) {
-    FleetOutput output = FleetOutput.of(bound.stated(), fleet.agents);
+    double[] means = ofContinuousClasses(bound);
+    finite.ifPresent(others -> Vectors.combine(means, 1, others.baseline(bound), means));
+    return means;
+  }
+
+  private double[] ofContinuousClasses(BoundOutput bound) {
+    FleetOutput output = FleetOutput.of(bound.stated(), fleet);
     Run run = output.isExact ? new ExactRun(output) : new SampledRun(sample(output, POINTS));
     Schedule schedule = fleet.scenario.schedule();
     int cycle = schedule.steps();

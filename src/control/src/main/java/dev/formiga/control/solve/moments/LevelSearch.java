@@ -4,9 +4,11 @@ import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.objective.BoundTerm;
+import dev.formiga.control.solve.population.FinitePlan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,9 @@ final class LevelSearch {
   private final List<TermLevels> levels;
   private final PlanSearch search;
 
+  /** What runs that search, if some classes have a finite set of states. */
+  private final Optional<SharingSearch> sharing;
+
   /** The first step at which the limits could not all be met, if there has been one. */
   private OptionalInt conflict = OptionalInt.empty();
 
@@ -33,7 +38,15 @@ final class LevelSearch {
    * @param forecasts those of the problem's outputs, or nothing if the fleet does not settle
    */
   record Result(
-      PlanSearch search, PlannedRun run, List<OutputForecast> forecasts, List<TermLevels> levels) {}
+      PlanSearch search,
+      Optional<SharingSearch> sharing,
+      PlannedRun run,
+      List<OutputForecast> forecasts,
+      List<TermLevels> levels) {
+    Optional<FinitePlan> finite() {
+      return sharing.map(both -> both.finite);
+    }
+  }
 
   /** How far the limits had to be loosened in all, as a share of their outputs' ranges. */
   double loosening() {
@@ -56,6 +69,15 @@ final class LevelSearch {
             levels.stream().map(each -> each.penalty).toList(),
             levels.stream().mapToDouble(TermLevels::range).toArray(),
             progress);
+    sharing =
+        problem.finite.isPresent()
+            ? Optional.of(new SharingSearch(problem, search, levels, progress))
+            : Optional.empty();
+  }
+
+  /** Searches at the present levels, and returns whether they can be met. */
+  private boolean meetLevels() {
+    return sharing.map(SharingSearch::run).orElseGet(search::run);
   }
 
   /**
@@ -64,7 +86,10 @@ final class LevelSearch {
    * @param shorter what a search on a shorter stretch has found, or null
    */
   Result run(@Nullable Result shorter) {
-    if (shorter != null) search.startFrom(shorter.search);
+    if (shorter != null) {
+      search.startFrom(shorter.search);
+      sharing.ifPresent(both -> both.startFrom(shorter.sharing.orElseThrow()));
+    }
     Result result = settle();
     if (conflict.isEmpty() || result.run.unsettled().isPresent()) return result;
 
@@ -72,7 +97,7 @@ final class LevelSearch {
     List<double[]> enough = levels.stream().map(each -> each.loosened.clone()).toList();
     levels.forEach(each -> Arrays.fill(each.loosened, 0));
     levels.forEach(TermLevels::aim);
-    if (loosening() == 0 && search.run()) {
+    if (loosening() == 0 && meetLevels()) {
       Result again = settle();
       if (loosening() == 0) return again;
     }
@@ -85,21 +110,22 @@ final class LevelSearch {
     int plans = 0;
     for (int round = 0; round < MAX_ROUNDS; round++) {
       levels.forEach(each -> noteConflict(each.aim()));
-      if (!search.run()) {
+      if (!meetLevels()) {
         for (int k = 0; k < levels.size(); k++)
           noteConflict(levels.get(k).loosenFor(search.plan().means[k]));
         search.restartFrom(first);
+        sharing.ifPresent(SharingSearch::reset);
         continue;
       }
       MomentPlan plan = search.plan();
-      PlannedRun run = PlannedRun.of(plan, problem.outputs);
-      if (run.unsettled().isPresent()) return new Result(search, run, List.of(), levels);
+      PlannedRun run = PlannedRun.of(plan, sharing.map(both -> both.finite), problem.outputs);
+      if (run.unsettled().isPresent()) return new Result(search, sharing, run, List.of(), levels);
 
       List<OutputForecast> forecasts = OutputForecast.of(plan, problem.outputs, run, controllers);
       boolean settled = true;
       for (int k = 0; k < levels.size(); k++)
         settled &= levels.get(k).adopt(forecasts.get(k), plan.means[k], search.prices()[k], plans);
-      if (settled) return new Result(search, run, forecasts, levels);
+      if (settled) return new Result(search, sharing, run, forecasts, levels);
       plans++;
     }
     if (loosening() > 0) throw refusal();

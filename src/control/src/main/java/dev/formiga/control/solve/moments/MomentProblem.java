@@ -4,12 +4,18 @@ import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.ContinuousDensity;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.population.FiniteClasses;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** A fleet of agents with continuous states, and its objective's terms bound to it. */
 public final class MomentProblem {
   final Fleet fleet;
+
+  /** The other classes, if some have a finite set of states. */
+  final Optional<FiniteClasses> finite;
+
   private final List<BoundTerm> terms;
 
   /** The terms that are about an output. */
@@ -20,20 +26,21 @@ public final class MomentProblem {
   /** The outputs of the priced terms, and then the scenario's named outputs. */
   final List<FleetOutput> outputs = new ArrayList<>();
 
-  /** The problem of a scenario that has an objective, and no finite plant. */
+  /** The problem of a scenario that has an objective, and some class with continuous states. */
   public MomentProblem(Scenario scenario) {
     fleet = new Fleet(scenario);
+    finite = FiniteClasses.of(scenario);
     terms =
         scenario
             .objective()
             .orElseThrow()
-            .bind(scenario.population(), new IdealActionOutputs(fleet));
+            .bind(scenario.population(), new IdealActionOutputs(fleet, finite));
     priced = terms.stream().filter(term -> term.output().isPresent()).toList();
     densities = terms.stream().flatMap(term -> term.ofPoints().stream()).toList();
     for (BoundTerm term : priced)
-      outputs.add(FleetOutput.of(term.output().orElseThrow().stated(), fleet.agents));
+      outputs.add(FleetOutput.of(term.output().orElseThrow().stated(), fleet));
     for (NamedOutput output : scenario.outputs())
-      outputs.add(FleetOutput.named(output.name(), fleet.agents));
+      outputs.add(FleetOutput.named(output.name(), fleet));
   }
 
   /** The objective's terms. */

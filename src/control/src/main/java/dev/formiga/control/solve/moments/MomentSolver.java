@@ -9,8 +9,10 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.parametric.Families;
+import dev.formiga.control.solve.population.FinitePlan;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.PlannedPath;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +22,8 @@ import java.util.stream.IntStream;
 
 /**
  * Designs normal laws for an objective, for agents on linear plants or on plants with no grid. The
- * search starts from the law that is best for each agent by itself.
+ * search starts from the law that is best for each agent by itself. Any other classes of the fleet
+ * join in through a {@link SharingSearch}.
  */
 public final class MomentSolver {
   /** A lead-in doubles until it has this many steps, or this many cycles if that is more. */
@@ -159,19 +162,26 @@ public final class MomentSolver {
 
   private List<Solution> solutions(LevelSearch.Result result, int iterations) {
     MomentPlan plan = result.search().plan();
-    PlannedRun run = plan.stretch.schedule().isEndless() ? approach(plan) : result.run();
-    List<GaussianLaw> laws =
-        IntStream.range(0, fleet.classes())
-            .mapToObj(c -> run.law(c, plan.stretch.firstStoredStep()))
-            .toList();
+    PlannedRun run =
+        plan.stretch.schedule().isEndless() ? approach(plan, result.finite()) : result.run();
+    int first = plan.stretch.firstStoredStep();
+    List<Law> laws = new ArrayList<>();
+    for (int position = 0, finite = 0; position < fleet.scenario.classes().size(); position++) {
+      int c = fleet.positions.indexOf(position);
+      laws.add(
+          c >= 0
+              ? run.law(c, first)
+              : result.finite().orElseThrow().law(finite++, first, plan.stretch.lawSteps()));
+    }
     List<Solution> solutions = new MomentSummary(problem, result, iterations).solutions(laws);
     return IntStream.range(0, laws.size()).mapToObj(c -> inFamily(c, solutions.get(c))).toList();
   }
 
   /** A solution whose law is written in the features of a class's family, if that has any. */
-  private Solution inFamily(int c, Solution inState) {
-    Scenario own = fleet.agents.get(c).scenario;
-    if (!(own.family() instanceof Family.Featured)) return inState;
+  private Solution inFamily(int position, Solution inState) {
+    if (!(fleet.scenario.classes().get(position).scenario().family() instanceof Family.Featured))
+      return inState;
+    Scenario own = fleet.agents.get(fleet.positions.indexOf(position)).scenario;
     Solution rewritten = Families.linearFeatureSolver(own, unused -> inState).solve(Progress.NONE);
     return new Solution(
         rewritten.law(),
@@ -183,10 +193,10 @@ public final class MomentSolver {
   }
 
   /** The run from the first states under the cycle's one law, which must reach the cycle. */
-  private PlannedRun approach(MomentPlan plan) {
+  private PlannedRun approach(MomentPlan plan, Optional<FinitePlan> finite) {
     int step = plan.stretch.cycleStart();
     for (int steps = 4 * plan.stretch.leadIn(); ; steps *= 4) {
-      PlannedRun run = new PlannedRun(plan, List.of(), steps, t -> step);
+      PlannedRun run = new PlannedRun(plan, finite, List.of(), steps, t -> step);
       Optional<String> unsettled = run.unsettled();
       if (unsettled.isEmpty()) {
         requireWithinDeviations(run, step);

@@ -12,7 +12,7 @@ import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.population.ObjectiveSummary;
 import dev.formiga.control.solve.population.RelaxationTime;
 import dev.formiga.runtime.Schedule;
-import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.law.Law;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,13 +43,17 @@ final class MomentSummary {
     Scenario scenario = problem.fleet.scenario;
     int leadIn = stretch.cycle() == 0 ? 0 : stretch.cycleStart() - stretch.firstStoredStep();
     summary = new ObjectiveSummary(scenario, steps(), leadIn);
+    int firstPaid = stretch.cycle() == 0 ? 0 : stretch.cycleStart();
     cost =
-        IntStream.range(stretch.cycle() == 0 ? 0 : stretch.cycleStart(), stretch.lawSteps())
-            .mapToDouble(this::costAt)
-            .sum();
+        IntStream.range(firstPaid, stretch.lawSteps()).mapToDouble(this::costAt).sum()
+            + result.finite().map(finite -> finite.cost(firstPaid, stretch.lawSteps())).orElse(0.0);
+    double ofFinite = result.sharing().map(SharingSearch::bound).orElse(0.0);
 
     if (stretch.cycle() == 0)
-      result.search().bound().ifPresent(bound -> summary.put("bound", Math.min(bound, cost)));
+      result
+          .search()
+          .bound()
+          .ifPresent(bound -> summary.put("bound", Math.min(bound + ofFinite, cost)));
     summary.put("iterations", iterations);
     if (leadIn > 0) summary.put("lead_in_steps", leadIn);
     if (stretch.cycle() > 0 && !scenario.schedule().repeats())
@@ -84,7 +88,9 @@ final class MomentSummary {
       for (Complex_F64 mode : loop.eig().getEigenvalues())
         largest = Math.max(largest, mode.getMagnitude());
     }
-    return Math.min(RelaxationTime.NEVER, 1 / Math.max(0, 1 - largest));
+    return Math.max(
+        Math.min(RelaxationTime.NEVER, 1 / Math.max(0, 1 - largest)),
+        result.finite().map(finite -> finite.relaxationSteps(stretch.cycleStart())).orElse(0.0));
   }
 
   private double costAt(int t) {
@@ -145,13 +151,14 @@ final class MomentSummary {
     if (steered.term().reference().isEmpty() && !scenario.simulation().feedback()) return null;
 
     int k = problem.priced.indexOf(steered);
+    if (problem.finite.isPresent()) {
+      noteNoFeedback("only some of its classes have a finite set of states");
+      return null;
+    }
     DrawShifts found = new DrawShifts(plan, k);
     Optional<String> obstacle = found.obstacle();
     if (obstacle.isPresent()) {
-      summary.note(
-          "The fleet follows its plan with no feedback, since "
-              + obstacle.get()
-              + ". Simulate with vary or truth to see how far it may drift.");
+      noteNoFeedback(obstacle.get());
       return null;
     }
     FeedbackBand band = FeedbackBand.unlimited(steps());
@@ -169,10 +176,20 @@ final class MomentSummary {
     return found;
   }
 
+  private void noteNoFeedback(String reason) {
+    summary.note(
+        "The fleet follows its plan with no feedback, since "
+            + reason
+            + ". Simulate with vary or truth to see how far it may drift.");
+  }
+
   private void addNotes() {
     Scenario scenario = problem.fleet.scenario;
     for (int c = 0; c < problem.fleet.classes(); c++) {
-      String label = scenario.isMixed() ? scenario.classes().get(c).name() + ": " : "";
+      String label =
+          scenario.isMixed()
+              ? scenario.classes().get(problem.fleet.positions.get(c)).name() + ": "
+              : "";
       for (String note :
           problem.fleet.agents.get(c).notes(plan.states(c, stretch.firstStoredStep())))
         summary.note(label + note);
@@ -180,7 +197,7 @@ final class MomentSummary {
   }
 
   /** Gives each class's law the whole fleet's figures. */
-  List<Solution> solutions(List<GaussianLaw> laws) {
+  List<Solution> solutions(List<Law> laws) {
     return IntStream.range(0, laws.size())
         .mapToObj(
             c ->

@@ -3,11 +3,13 @@ package dev.formiga.control.solve.moments;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.scenario.PlanStart;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.population.FiniteRun;
 import dev.formiga.control.solve.population.PoissonTail;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Decider;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Sampler;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -58,7 +60,7 @@ final class OutputForecast {
       double[] variances,
       FleetSample.Measured[] measured) {
     stretch = plan.stretch;
-    modelMeans = means;
+    modelMeans = means.clone();
     isNormal = output.isNormal;
     bias = new double[stretch.slots()];
     errors = new double[bias.length];
@@ -94,6 +96,18 @@ final class OutputForecast {
                 second[slot] > 0 ? Math.sqrt(fourth[slot] / second[slot]) / agents : 0));
   }
 
+  /** Adds the part of the classes that have finite sets of states, which is known exactly. */
+  private void add(FiniteRun finite, int output, double agents) {
+    PoissonTail[] added = new PoissonTail[tails.length];
+    Arrays.fill(added, new PoissonTail(0, 0));
+    for (int t = 0; t < modelMeans.length; t++) {
+      int slot = stretch.slot(t);
+      modelMeans[t] += finite.mean(output, t);
+      added[slot] = added[slot].atLeast(finite.tail(output, t, agents));
+    }
+    Arrays.setAll(tails, slot -> tails[slot].plus(added[slot]));
+  }
+
   /**
    * A sample may miss values that only a few agents have, such as those of a rare condition. Where
    * it has seen few, and the output is not constant, a few more are added to its moments.
@@ -123,12 +137,13 @@ final class OutputForecast {
         outputs.stream().allMatch(output -> output.isNormal)
             ? new FleetSample.Measured[outputs.size()][0]
             : sample(plan, outputs, run, controllers);
-    return IntStream.range(0, outputs.size())
-        .mapToObj(
-            k ->
-                new OutputForecast(
-                    plan, outputs.get(k), run.means[k], run.variances[k], measured[k]))
-        .toList();
+    List<OutputForecast> forecasts = new ArrayList<>();
+    for (int k = 0; k < outputs.size(); k++) {
+      forecasts.add(
+          new OutputForecast(plan, outputs.get(k), run.means[k], run.variances[k], measured[k]));
+      if (run.finite.isPresent()) forecasts.get(k).add(run.finite.get(), k, plan.fleet.size());
+    }
+    return forecasts;
   }
 
   /**
@@ -159,7 +174,8 @@ final class OutputForecast {
         IntStream.range(0, fleet.classes()).mapToObj(c -> run.law(c, 0)).toList();
     List<Controller> safe =
         IntStream.range(0, fleet.classes())
-            .mapToObj(c -> controllers.of(c, run.law(c, stretch.firstStoredStep())))
+            .mapToObj(
+                c -> controllers.of(fleet.positions.get(c), run.law(c, stretch.firstStoredStep())))
             .toList();
     return new FleetSample(
             fleet,
@@ -193,7 +209,7 @@ final class OutputForecast {
   /** How far the fleet's mean passes its forecast to one side with no more than a chance. */
   double margin(int slot, double chance) {
     PoissonTail tail = tails[slot];
-    return isNormal
+    return isNormal && tail.jump() == 0
         ? Math.max(0, NORMAL.inverseSurvivalProbability(chance)) * Math.sqrt(tail.variance())
         : tail.distance(chance);
   }

@@ -4,6 +4,7 @@ import dev.formiga.control.internal.numerics.Vectors;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one term charges for the mean z of its output, in the method of multipliers. With a
@@ -29,10 +30,13 @@ final class Penalty {
   /** By how much a limit may be passed at each step. */
   final double[] tolerance;
 
-  private final double weight;
+  final double weight;
   private final double firstStiffness;
   private final double[] multipliers;
   private double stiffness;
+
+  /** What charges in its place, if classes with finite sets of states add to its output. */
+  private @Nullable SharedOutput shared;
 
   /** Takes the weight of a reference, or +∞ for a limit. */
   Penalty(int steps, double weight, double range, double effort) {
@@ -43,6 +47,15 @@ final class Penalty {
     multipliers = new double[steps];
     firstStiffness = Math.min(weight, 2 * FIRST_NATS * effort / (range * range));
     stiffness = firstStiffness;
+  }
+
+  void shareWith(SharedOutput output) {
+    shared = output;
+  }
+
+  /** What the classes with finite sets of states add to each mean that it is given for a step. */
+  double others(int t) {
+    return shared == null ? 0 : shared.means[t];
   }
 
   boolean isLimit() {
@@ -75,21 +88,29 @@ final class Penalty {
     Arrays.fill(multipliers, 0);
   }
 
-  /** How far a mean is above its high level, or else below its low one as a negative number. */
+  /** How far a value is above its high level, or else below its low one as a negative number. */
+  double beyond(int t, double value) {
+    return value - Vectors.clamp(value, low[t], high[t]);
+  }
+
+  /** How far the whole fleet's output is {@link #beyond} its levels. */
   double miss(int t, double mean) {
-    return mean - Vectors.clamp(mean, low[t], high[t]);
+    return beyond(t, mean + others(t));
   }
 
   double price(int t, double mean) {
-    return stiffness * miss(t, mean + multipliers[t] / stiffness);
+    if (shared != null) return shared.price(this, t, mean);
+    return stiffness * beyond(t, mean + multipliers[t] / stiffness);
   }
 
   /** The price's derivative by the mean. */
   double curvature(int t, double mean) {
+    if (shared != null) return shared.curvature(this, t, mean);
     return low[t] == high[t] || price(t, mean) != 0 ? stiffness : 0;
   }
 
   double charge(double[] means) {
+    if (shared != null) return shared.charge(this, means);
     double sum = 0;
     for (int t = 0; t < means.length; t++) {
       double price = price(t, means[t]);

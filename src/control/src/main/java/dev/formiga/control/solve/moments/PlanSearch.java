@@ -44,7 +44,7 @@ final class PlanSearch {
   private static final double NO_FALL = 0.8;
 
   /** At such a price, the output's range costs this many times what the whole plan does. */
-  private static final double BEYOND_REASON = 1e4;
+  static final double BEYOND_REASON = 1e4;
 
   private final List<Penalty> penalties;
   private final double[] ranges;
@@ -112,8 +112,7 @@ final class PlanSearch {
 
     double[] residuals = Vectors.filled(penalties.size(), Double.POSITIVE_INFINITY);
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      boolean settled = descend();
-      prices = pricesAt(plan);
+      boolean settled = respond();
       double worst = 0;
       for (int k = 0; k < residuals.length; k++) {
         Penalty penalty = penalties.get(k);
@@ -132,7 +131,14 @@ final class PlanSearch {
     throw notSettled(MAX_ROUNDS + " rounds of prices");
   }
 
-  private NotConvergedException notSettled(String bound) {
+  /** Finds the best plan for the penalties as they are, and returns whether that came to an end. */
+  boolean respond() {
+    boolean settled = descend();
+    prices = pricesAt(plan);
+    return settled;
+  }
+
+  NotConvergedException notSettled(String bound) {
     return new NotConvergedException(
         plan.fleet.location().place(),
         "the design for the objective has not converged after " + bound,
@@ -144,7 +150,8 @@ final class PlanSearch {
         > BEYOND_REASON * size(plan.ownCost());
   }
 
-  private double size(double cost) {
+  /** The scale against which a change of a cost is judged. */
+  double size(double cost) {
     return Math.abs(cost) + plan.fleet.effort * plan.steps();
   }
 

@@ -1,6 +1,9 @@
 package dev.formiga.control.solve.moments;
 
+import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.solve.population.FinitePlan;
+import dev.formiga.control.solve.population.FiniteRun;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,6 +25,9 @@ final class PlannedRun {
   /** Beyond this lead-in, they grow with it. Margins allow for what is left of the difference. */
   private static final double STRICT_LEAD_IN = 64;
 
+  /** A finite class has settled once no more than this share of its agents is in other states. */
+  private static final double SETTLED_SHARE = 2e-3;
+
   /** A variable with little spread is measured in this share of the distance that it travels. */
   private static final double OF_TRAVEL = 0.02;
 
@@ -40,6 +46,9 @@ final class PlannedRun {
   /** By class, step of the law and variable: how far the fleet comes from the planned states. */
   final double[][][] offsets;
 
+  /** The run of the classes with finite sets of states, which those arrays leave out. */
+  final Optional<FiniteRun> finite;
+
   private final MomentPlan plan;
 
   /** Each class's states halfway through the run, and at its end. */
@@ -53,7 +62,12 @@ final class PlannedRun {
    * @param steps their number, which ends a cycle, as does half of it
    * @param lawStep the step of the plan whose law applies at a step of the run
    */
-  PlannedRun(MomentPlan plan, List<FleetOutput> outputs, int steps, IntUnaryOperator lawStep) {
+  PlannedRun(
+      MomentPlan plan,
+      Optional<FinitePlan> others,
+      List<FleetOutput> outputs,
+      int steps,
+      IntUnaryOperator lawStep) {
     this.plan = plan;
     Fleet fleet = plan.fleet;
     means = new double[outputs.size()][steps];
@@ -64,8 +78,10 @@ final class PlannedRun {
     last = fleet.initial();
     halfway = last;
     int cycle = Math.max(1, plan.stretch.cycle());
+    int halfwayStep = steps - steps / 2 / cycle * cycle;
+    finite = others.map(laws -> laws.run(steps, lawStep, halfwayStep));
     for (int t = 0; t < steps; t++) {
-      if (t == steps - steps / 2 / cycle * cycle) halfway = last;
+      if (t == halfwayStep) halfway = last;
       int step = lawStep.applyAsInt(t);
       int move = plan.stretch.move(t);
       List<ClassMotion> motions = fleet.move(move, last, plan.draws(step, last));
@@ -87,10 +103,10 @@ final class PlannedRun {
   }
 
   /** The run of a plan's whole law, for long enough to show whether it settles. */
-  static PlannedRun of(MomentPlan plan, List<FleetOutput> outputs) {
+  static PlannedRun of(MomentPlan plan, Optional<FinitePlan> others, List<FleetOutput> outputs) {
     Stretch stretch = plan.stretch;
     return new PlannedRun(
-        plan, outputs, stretch.lawSteps() + 4 * stretch.leadIn(), stretch::lawStep);
+        plan, others, outputs, stretch.lawSteps() + 4 * stretch.leadIn(), stretch::lawStep);
   }
 
   private void widenOffsets(int c, int step) {
@@ -106,20 +122,28 @@ final class PlannedRun {
     return Math.sqrt(Math.max(0, states.covariance().get(variable, variable)));
   }
 
-  /** The name of a state variable that has not settled into the planned cycle, if there is one. */
+  /**
+   * The state variable or the class that has not settled into the planned cycle, if there is one.
+   */
   Optional<String> unsettled() {
-    for (int c = 0; plan.stretch.cycle() > 0 && c < last.size(); c++) {
+    if (plan.stretch.cycle() == 0) return Optional.empty();
+    double slack = Math.max(1, plan.stretch.leadIn() / STRICT_LEAD_IN);
+    for (int c = 0; c < last.size(); c++) {
       Variables variables = plan.fleet.agents.get(c).variables;
       MultivariateNormal planned = plan.motion(plan.stretch.cycleStart(), c).states();
       for (int v = 0; v < variables.n(); v++) {
         double unit = std(planned, v) + OF_TRAVEL * travel(c, v);
-        double slack = Math.max(1, plan.stretch.leadIn() / STRICT_LEAD_IN);
         if (!isNear(variables, v, last.get(c), planned, slack * unit)
             || !isNear(variables, v, last.get(c), halfway.get(c), STILL_MOVING * unit))
           return Optional.of(variables.states().variables().get(v));
       }
     }
-    return Optional.empty();
+    return finite
+        .flatMap(
+            run ->
+                run.unsettled(
+                    plan.stretch.cycleStart(), slack * SETTLED_SHARE, STILL_MOVING * SETTLED_SHARE))
+        .map(name -> "the class " + Names.quote(name));
   }
 
   private static boolean isNear(

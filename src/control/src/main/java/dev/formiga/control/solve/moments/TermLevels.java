@@ -194,7 +194,10 @@ final class TermLevels {
         double allowed = stepRisk.isPresent() ? -needed[slot] : statedTolerance(t);
         double passed = sign(side) * (forecast.mean(t) - level(side, t)) - allowed;
         excess[slot] = Math.max(excess[slot], passed);
-        double ahead = forecast.modelMean(t) - planned[stretch.lawStep(t)];
+        double ahead =
+            forecast.modelMean(t)
+                - planned[stretch.lawStep(t)]
+                - penalty.others(stretch.lawStep(t));
         drift[slot] = Math.max(drift[slot], sign(side) * ahead);
       }
       for (int slot = 0; slot < bias.length; slot++) {

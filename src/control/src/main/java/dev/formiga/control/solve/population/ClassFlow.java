@@ -81,8 +81,28 @@ final class ClassFlow {
 
   /** Σ E D(c ‖ C) under the marginals. */
   double divergence() {
+    return divergence(0, law.length);
+  }
+
+  /** One agent's expected own cost with its effort, over the stages from one up to another. */
+  double cost(int from, int to) {
+    double sum = model.effort * divergence(from, to);
+    for (int s = from; s < to; s++) {
+      for (int u = 0; u < mass.length; u++) Vectors.multiply(marginals[s], law[s][u], mass[u]);
+      sum += moves.get(s).ownCost(mass, marginals[s + 1]);
+    }
+    return sum;
+  }
+
+  /** A stage, for agents that have some spread at its start. */
+  PricedPlan.ClassStep at(int stage, double[] spread) {
+    ClassMove move = moves.get(stage);
+    return new PricedPlan.ClassStep(spread, law[stage], move.kernel(), move.statistics());
+  }
+
+  private double divergence(int from, int to) {
     double sum = 0;
-    for (int s = 0; s < law.length; s++) {
+    for (int s = from; s < to; s++) {
       for (int u = 0; u < model.actions; u++) {
         double[] chances = law[s][u];
         double[] logIdeal = moves.get(s).logIdeal()[u];

@@ -1,7 +1,9 @@
 package dev.formiga.control.solve.population;
 
+import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.Projection;
+import dev.formiga.control.solve.parametric.Families;
 
 /**
  * One class of agents, as the solver of prices takes it. All classes have the same schedule.
@@ -10,4 +12,11 @@ import dev.formiga.control.solve.finite.Projection;
  * @param projection its family of laws
  * @param agents how many agents the class has
  */
-public record ClassProblem(FiniteMdp mdp, Projection projection, long agents) {}
+public record ClassProblem(FiniteMdp mdp, Projection projection, long agents) {
+  static ClassProblem of(AgentClass each) {
+    return new ClassProblem(
+        new FiniteMdp(each.scenario().forOneAgent()),
+        Families.projection(each.scenario()),
+        each.agents());
+  }
+}

@@ -4,8 +4,6 @@ import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.model.population.PopulationLoss;
 import dev.formiga.control.scenario.Scenario;
-import dev.formiga.control.solve.finite.FiniteMdp;
-import dev.formiga.control.solve.parametric.Families;
 import java.util.List;
 
 /**
@@ -17,22 +15,15 @@ public record FleetProblem(
   /** The problem of a scenario whose plant is finite. It need not have an objective. */
   public static FleetProblem of(Scenario scenario) {
     Population population = scenario.population();
-    List<ClassProblem> classes =
-        scenario.classes().stream()
-            .map(
-                each ->
-                    new ClassProblem(
-                        new FiniteMdp(each.scenario().forOneAgent()),
-                        Families.projection(each.scenario()),
-                        each.agents()))
-            .toList();
+    List<ClassProblem> classes = scenario.classes().stream().map(ClassProblem::of).toList();
     List<BoundTerm> terms =
         scenario
             .objective()
             .map(
                 objective ->
                     objective.bind(
-                        population, new IdealActionBaseline(classes, scenario.planStart())))
+                        population,
+                        new IdealActionBaseline(classes, IdealActionBaseline.carried(scenario))))
             .orElse(List.of());
     return new FleetProblem(scenario, population, classes, terms);
   }

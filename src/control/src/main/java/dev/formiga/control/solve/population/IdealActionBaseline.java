@@ -6,12 +6,13 @@ import dev.formiga.control.model.objective.Baseline;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.scenario.PlanStart;
+import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.ClosedLoop;
 import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.Schedule;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -23,12 +24,20 @@ import java.util.stream.IntStream;
 final class IdealActionBaseline implements Baseline {
   private final List<ClassProblem> classes;
 
-  private final Optional<PlanStart> start;
+  private final List<double[]> starts;
+
+  /** Takes the spread from which each class starts, which is empty if that is {@code initial}. */
+  IdealActionBaseline(List<ClassProblem> classes, List<double[]> starts) {
+    this.classes = classes;
+    this.starts = starts;
+  }
 
   /** The baseline of a plan that takes over a run goes on from where that run's stood. */
-  IdealActionBaseline(List<ClassProblem> classes, Optional<PlanStart> start) {
-    this.classes = classes;
-    this.start = start;
+  static List<double[]> carried(Scenario scenario) {
+    return scenario
+        .planStart()
+        .map(start -> start.classes().stream().map(PlanStart.ClassStart::baseline).toList())
+        .orElse(Collections.nCopies(scenario.classes().size(), new double[0]));
   }
 
   @Override
@@ -42,8 +51,7 @@ final class IdealActionBaseline implements Baseline {
       PerStep<double[][]> law =
           new PerStep<>(mdp.ideals().action().uses("t"), t -> exp(mdp.logIdealAction(t)));
       boolean cycles = schedule.repeats() || schedule.isEndless();
-      double[] carried =
-          start.isPresent() ? start.get().classes().get(c).baseline() : new double[0];
+      double[] carried = starts.get(c);
       double[] spread =
           cycles ? longRun(mdp, law) : (carried.length > 0 ? carried : mdp.initial()).clone();
       double[][] mass = new double[mdp.actions()][mdp.states()];

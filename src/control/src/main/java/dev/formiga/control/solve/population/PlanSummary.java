@@ -2,6 +2,7 @@ package dev.formiga.control.solve.population;
 
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.model.output.NamedOutput;
@@ -104,7 +105,7 @@ final class PlanSummary {
         boolean ofPairs = problem.scenario().output(output.name()).orElseThrow().namesAction();
         PerStep<Statistic> statistic =
             new PerStep<>(
-                output.changesWithTime(), move -> statistic(output, ofPairs, member, move));
+                output.changesWithTime(), move -> statistic(output, ofPairs, member.plant(), move));
         double[] means = plan.means(c, statistic::at);
         double[] sum = totals.computeIfAbsent(output.name(), name -> new double[means.length]);
         Arrays.setAll(sum, s -> sum[s] + member.agents() * means[s]);
@@ -113,11 +114,11 @@ final class PlanSummary {
     summary.addTotals(totals);
   }
 
-  private static Statistic statistic(
-      NamedOutput output, boolean ofPairs, Population.Member member, int move) {
+  /** An output on a move: of the pairs at its start, or else of the states at its end. */
+  static Statistic statistic(NamedOutput output, boolean ofPairs, Plant plant, int move) {
     return ofPairs
-        ? Statistic.ofPairs(output.overPairs(move, member.plant()))
-        : Statistic.ofStates(output.overStates(move + 1, member.plant()));
+        ? Statistic.ofPairs(output.overPairs(move, plant))
+        : Statistic.ofStates(output.overStates(move + 1, plant));
   }
 
   /** How feedback bends a class's law, or null if no term is steered. */

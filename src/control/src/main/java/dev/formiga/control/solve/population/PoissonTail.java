@@ -16,6 +16,23 @@ public record PoissonTail(double variance, double jump) {
   /** The number of jumps that rounding alone may account for. */
   private static final double ROUNDING = 1e-6;
 
+  /** The tail of the mean of so many agents, given the means over them of d² and of d⁴. */
+  static PoissonTail ofMean(double second, double fourth, double agents) {
+    return second > 0
+        ? new PoissonTail(second / agents, Math.sqrt(Math.max(0, fourth) / second) / agents)
+        : new PoissonTail(0, 0);
+  }
+
+  /** The tail of this sum plus an independent one. Its jumps are the larger of the two. */
+  public PoissonTail plus(PoissonTail other) {
+    return new PoissonTail(variance + other.variance, Math.max(jump, other.jump));
+  }
+
+  /** A tail that is no lighter than this one or another. */
+  public PoissonTail atLeast(PoissonTail other) {
+    return new PoissonTail(Math.max(variance, other.variance), Math.max(jump, other.jump));
+  }
+
   /** The tail of a sum whose jumps have the same size and come {@code factor} times as often. */
   PoissonTail times(double factor) {
     return new PoissonTail(factor * variance, jump);

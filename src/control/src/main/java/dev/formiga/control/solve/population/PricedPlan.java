@@ -115,9 +115,7 @@ final class PricedPlan {
   /** A class at a step. */
   ClassStep at(int agentClass, int step) {
     ClassFlow flow = flow(agentClass, step);
-    int s = stage(step);
-    ClassMove move = flow.moves.get(s);
-    return new ClassStep(flow.marginals[s], flow.law[s], move.kernel(), move.statistics());
+    return flow.at(stage(step), flow.marginals[stage(step)]);
   }
 
   /** The mean over one class's agents, at each step, of a mean that is given for each move. */

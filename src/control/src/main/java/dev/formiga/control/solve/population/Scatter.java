@@ -85,9 +85,7 @@ final class Scatter {
   }
 
   private PoissonTail tail(double second, double fourth) {
-    return second > 0
-        ? new PoissonTail(second / agents, Math.sqrt(Math.max(0, fourth) / second) / agents)
-        : new PoissonTail(0, 0);
+    return PoissonTail.ofMean(second, fourth, agents);
   }
 
   /** The standard deviation of the output's mean over the steps from one up to another. */

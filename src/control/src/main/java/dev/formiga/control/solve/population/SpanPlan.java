@@ -79,10 +79,21 @@ final class SpanPlan {
    * planned once more on all, at the same prices, so that an agent has a law wherever it is.
    */
   void store(int agentClass, TableBuilder table, int firstStep) {
-    BestResponse response = fleet.classes.get(agentClass);
+    double[][][] responded = weights.map(FoundWeights::responded).orElse(prices);
+    store(fleet.classes.get(agentClass), responded, 0, stages(), table, firstStep);
+  }
+
+  /** Likewise for the stages from one up to another, of a class's response to some prices. */
+  static void store(
+      BestResponse response,
+      double[][][] responded,
+      int from,
+      int to,
+      TableBuilder table,
+      int firstStep) {
     ClassModel model = response.flow.model;
     if (!model.isRestricted()) {
-      for (int s = 0; s < stages(); s++) table.add(firstStep + s, response.flow.law[s]);
+      for (int s = from; s < to; s++) table.add(firstStep + s - from, response.flow.law[s]);
       return;
     }
     int states = model.problem.mdp().states();
@@ -90,8 +101,8 @@ final class SpanPlan {
         new ClassMove.Recursion(model.problem, states, response.effort());
     double[][] law = new double[model.actions][states];
     double[] value = new double[states];
-    double[][][] responded = weights.map(FoundWeights::responded).orElse(prices);
-    for (int s = stages() - 1; s >= 0; s--) {
+    // Only a run that ends is planned on few states, and all its stages are stored.
+    for (int s = to - 1; s >= 0; s--) {
       recursion.backup(model.wholeMove(s), responded[s], value, value, LawSink.into(law));
       table.add(firstStep + s, law);
     }

@@ -13,6 +13,7 @@ import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.control.solve.finite.Projection;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -215,7 +216,10 @@ class ConvexOptimumTest {
         first
             .objective()
             .orElseThrow()
-            .bind(population, new IdealActionBaseline(classes, Optional.empty()))
+            .bind(
+                population,
+                new IdealActionBaseline(
+                    classes, Collections.nCopies(classes.size(), new double[0])))
             .stream()
             .map(BoundTerm::loss)
             .toList();
