@@ -3,6 +3,7 @@ package dev.formiga.control.model.objective;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.io.Location;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.output.Quantity;
@@ -66,6 +67,10 @@ public final class TermOutput {
 
   /** Its expression for a plant that has these outputs, unless it is {@link #listed}. */
   public Optional<Quantity> quantity(Plant plant, List<NamedOutput> outputs) {
+    if (formula.isEmpty() && !(plant instanceof FinitePlant))
+      throw location.error(
+          "a list has one number for each state, and these states are continuous",
+          "Give an expression, or the name of an output");
     if (formula.isEmpty()) Checks.count(location, listed.length, plant.states().size());
     return among(outputs)
         .map(NamedOutput::quantity)

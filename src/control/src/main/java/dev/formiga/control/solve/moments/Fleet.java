@@ -56,6 +56,11 @@ final class Fleet {
     return scenario.classes().stream().map(AgentClass::scenario);
   }
 
+  /** The share of all agents that have continuous states. */
+  double share() {
+    return positions.stream().mapToDouble(c -> scenario.classes().get(c).agents()).sum() / size();
+  }
+
   /** The number of agents in all classes. */
   double size() {
     return scenario.swarm().agents();

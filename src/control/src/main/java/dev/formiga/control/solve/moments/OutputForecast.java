@@ -87,7 +87,7 @@ final class OutputForecast {
       bias[slot] += weight * (measured[t].mean() - means[t] - bias[slot]);
       errors[slot] += weight * (Math.sqrt(measured[t].error()) - errors[slot]);
     }
-    if (!isNormal) allowForRareValues(measured, second, fourth);
+    if (!isNormal) allowForRareValues(measured, plan.fleet.share(), second, fourth);
     Arrays.setAll(
         tails,
         slot ->
@@ -111,13 +111,15 @@ final class OutputForecast {
   /**
    * A sample may miss values that only a few agents have, such as those of a rare condition. Where
    * it has seen few, and the output is not constant, a few more are added to its moments.
+   *
+   * @param share that of all agents for which the sample stands
    */
   private void allowForRareValues(
-      FleetSample.Measured[] measured, double[] second, double[] fourth) {
+      FleetSample.Measured[] measured, double share, double[] second, double[] fourth) {
     double seen =
         Arrays.stream(measured).mapToDouble(at -> at.greatest() - at.least()).max().orElseThrow();
     double jump = seen > 0 ? seen : 1;
-    double unseen = UNSEEN * jump * jump / measured[0].points();
+    double unseen = share * UNSEEN * jump * jump / measured[0].points();
     for (int slot = 0; slot < second.length; slot++) {
       boolean isConstant = Math.sqrt(second[slot]) + Math.abs(bias[slot]) <= ROUNDING * jump;
       if (isConstant || second[slot] > FEW_SEEN * unseen) continue;

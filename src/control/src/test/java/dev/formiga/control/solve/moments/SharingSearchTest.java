@@ -168,6 +168,15 @@ class SharingSearchTest {
     assertRefused(fleet(SWITCH, 60, DIAL, rest), "no law was found", "can be met");
   }
 
+  @Test
+  void featuresOnAGridAndListedOutputsAreRefused() {
+    String rest = "horizon: 3\nobjective: {type: limit, output: %s, max: 0.4}";
+    String featured =
+        SWITCH.replace("outputs:", "controller: {family: exponential, features: [u]}, outputs:");
+    assertRefused(fleet(featured, 60, DIAL, rest.formatted("power")), "a law with features");
+    assertRefused(fleet(SWITCH, 60, DIAL, rest.formatted("[0, 1]")), "states are continuous");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
