@@ -99,8 +99,7 @@ public final class DrawShifts {
   private double[] greatestStds(int c) {
     double[] stds = new double[plan.fleet.agents.get(c).variables.n()];
     for (MultivariateNormal states : plan.states(c, 0))
-      Arrays.setAll(
-          stds, v -> Math.max(stds[v], Math.sqrt(Math.abs(states.covariance().get(v, v)))));
+      Arrays.setAll(stds, v -> Math.max(stds[v], states.std(v)));
     return stds;
   }
 

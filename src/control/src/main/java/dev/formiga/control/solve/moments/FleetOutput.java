@@ -51,17 +51,8 @@ final class FleetOutput {
 
   /** The output of a term. */
   static FleetOutput of(TermOutput stated, Fleet fleet) {
-    return of(stated, fleet.agents, fleet.allClasses());
-  }
-
-  /** The output of a term, in a fleet that has no other classes than these. */
-  static FleetOutput of(TermOutput stated, List<AgentModel> agents) {
-    return of(stated, agents, agents.stream().map(agent -> agent.scenario));
-  }
-
-  private static FleetOutput of(
-      TermOutput stated, List<AgentModel> agents, Stream<Scenario> classes) {
-    return new FleetOutput(agents, classes, own -> stated.quantity(own.plant(), own.outputs()));
+    return new FleetOutput(
+        fleet.agents, fleet.allClasses(), own -> stated.quantity(own.plant(), own.outputs()));
   }
 
   /** The output that some classes have under a name. */

@@ -131,7 +131,7 @@ final class LevelSearch {
     if (loosening() > 0) throw refusal();
     throw new NotConvergedException(
         problem.fleet.location().place(),
-        "after " + MAX_ROUNDS + " plans the real fleet still passes its limits",
+        "after " + MAX_ROUNDS + " plans the real fleet still exceeds its limits",
         "Loosen the limits, raise their risk, or narrow initial so that agents stay near the path");
   }
 

@@ -44,7 +44,7 @@ public final class NormalBelief {
           ThreadLocal.withInitial(
               () -> {
                 Fleet fleet = new Fleet(scenario);
-                return new Compiled(fleet, FleetOutput.of(steered, fleet.agents));
+                return new Compiled(fleet, FleetOutput.of(steered, fleet));
               });
     }
   }

@@ -43,13 +43,13 @@ final class OutputForecast {
   private final double[] modelMeans;
   private final boolean isNormal;
 
-  /** By slot: the real mean less the moments' own. */
+  /** By bin: the real mean less the moments' own. */
   final double[] bias;
 
-  /** By slot: the standard error of that. */
+  /** By bin: the standard error of that. */
   final double[] errors;
 
-  /** By slot: how far the fleet's mean strays from the forecast. */
+  /** By bin: how far the fleet's mean strays from the forecast. */
   private final PoissonTail[] tails;
 
   /** Takes an output's run, and what a sample measured of it unless the run is enough. */
@@ -62,7 +62,7 @@ final class OutputForecast {
     stretch = plan.stretch;
     modelMeans = means.clone();
     isNormal = output.isNormal;
-    bias = new double[stretch.slots()];
+    bias = new double[stretch.bins()];
     errors = new double[bias.length];
     tails = new PoissonTail[bias.length];
     double agents = plan.fleet.size();
@@ -73,27 +73,27 @@ final class OutputForecast {
     double[] second = new double[bias.length];
     double[] fourth = new double[bias.length];
     for (int t = 0; t < steps; t++) {
-      int slot = stretch.slot(t);
+      int bin = stretch.bin(t);
       if (!Double.isFinite(isNormal ? means[t] : measured[t].mean()))
         throw output.undefined(stretch.move(t));
       if (isNormal) {
-        second[slot] = Math.max(second[slot], variances[t]);
+        second[bin] = Math.max(second[bin], variances[t]);
         continue;
       }
-      double weight = 1 / ++counts[slot];
-      second[slot] += weight * (measured[t].variance() - second[slot]);
-      fourth[slot] += weight * (measured[t].fourth() - fourth[slot]);
+      double weight = 1 / ++counts[bin];
+      second[bin] += weight * (measured[t].variance() - second[bin]);
+      fourth[bin] += weight * (measured[t].fourth() - fourth[bin]);
       if (output.isExact) continue;
-      bias[slot] += weight * (measured[t].mean() - means[t] - bias[slot]);
-      errors[slot] += weight * (Math.sqrt(measured[t].error()) - errors[slot]);
+      bias[bin] += weight * (measured[t].mean() - means[t] - bias[bin]);
+      errors[bin] += weight * (Math.sqrt(measured[t].error()) - errors[bin]);
     }
     if (!isNormal) allowForRareValues(measured, plan.fleet.share(), second, fourth);
     Arrays.setAll(
         tails,
-        slot ->
+        bin ->
             new PoissonTail(
-                carried * second[slot] / agents + errors[slot] * errors[slot],
-                second[slot] > 0 ? Math.sqrt(fourth[slot] / second[slot]) / agents : 0));
+                carried * second[bin] / agents + errors[bin] * errors[bin],
+                second[bin] > 0 ? Math.sqrt(fourth[bin] / second[bin]) / agents : 0));
   }
 
   /** Adds the part of the classes that have finite sets of states, which is known exactly. */
@@ -101,11 +101,11 @@ final class OutputForecast {
     PoissonTail[] added = new PoissonTail[tails.length];
     Arrays.fill(added, new PoissonTail(0, 0));
     for (int t = 0; t < modelMeans.length; t++) {
-      int slot = stretch.slot(t);
+      int bin = stretch.bin(t);
       modelMeans[t] += finite.mean(output, t);
-      added[slot] = added[slot].atLeast(finite.tail(output, t, agents));
+      added[bin] = added[bin].atLeast(finite.tail(output, t, agents));
     }
-    Arrays.setAll(tails, slot -> tails[slot].plus(added[slot]));
+    Arrays.setAll(tails, bin -> tails[bin].plus(added[bin]));
   }
 
   /**
@@ -120,11 +120,11 @@ final class OutputForecast {
         Arrays.stream(measured).mapToDouble(at -> at.greatest() - at.least()).max().orElseThrow();
     double jump = seen > 0 ? seen : 1;
     double unseen = share * UNSEEN * jump * jump / measured[0].points();
-    for (int slot = 0; slot < second.length; slot++) {
-      boolean isConstant = Math.sqrt(second[slot]) + Math.abs(bias[slot]) <= ROUNDING * jump;
-      if (isConstant || second[slot] > FEW_SEEN * unseen) continue;
-      second[slot] += unseen;
-      fourth[slot] += unseen * jump * jump;
+    for (int bin = 0; bin < second.length; bin++) {
+      boolean isConstant = Math.sqrt(second[bin]) + Math.abs(bias[bin]) <= ROUNDING * jump;
+      if (isConstant || second[bin] > FEW_SEEN * unseen) continue;
+      second[bin] += unseen;
+      fourth[bin] += unseen * jump * jump;
     }
   }
 
@@ -205,19 +205,19 @@ final class OutputForecast {
 
   /** The real fleet's expected mean at a step of the run. */
   double mean(int t) {
-    return modelMeans[t] + bias[stretch.slot(t)];
+    return modelMeans[t] + bias[stretch.bin(t)];
   }
 
   /** How far the fleet's mean passes its forecast to one side with no more than a chance. */
-  double margin(int slot, double chance) {
-    PoissonTail tail = tails[slot];
+  double margin(int bin, double chance) {
+    PoissonTail tail = tails[bin];
     return isNormal && tail.jump() == 0
         ? Math.max(0, NORMAL.inverseSurvivalProbability(chance)) * Math.sqrt(tail.variance())
         : tail.distance(chance);
   }
 
   /** The std of the fleet's mean about its forecast. */
-  double deviation(int slot) {
-    return Math.sqrt(tails[slot].variance());
+  double deviation(int bin) {
+    return Math.sqrt(tails[bin].variance());
   }
 }

@@ -112,14 +112,10 @@ final class PlannedRun {
   private void widenOffsets(int c, int step) {
     SimpleMatrix gap = plan.gap(step, c, last.get(c));
     for (int v = 0; v < gap.getNumRows(); v++) {
-      double wider = std(last.get(c), v) - std(plan.motion(step, c).states(), v);
+      double wider = last.get(c).std(v) - plan.motion(step, c).states().std(v);
       double offset = Math.abs(gap.get(v)) + STDS * Math.max(0, wider);
       offsets[c][step][v] = Math.max(offsets[c][step][v], offset);
     }
-  }
-
-  private static double std(MultivariateNormal states, int variable) {
-    return Math.sqrt(Math.max(0, states.covariance().get(variable, variable)));
   }
 
   /**
@@ -132,7 +128,7 @@ final class PlannedRun {
       Variables variables = plan.fleet.agents.get(c).variables;
       MultivariateNormal planned = plan.motion(plan.stretch.cycleStart(), c).states();
       for (int v = 0; v < variables.n(); v++) {
-        double unit = std(planned, v) + OF_TRAVEL * travel(c, v);
+        double unit = planned.std(v) + OF_TRAVEL * travel(c, v);
         if (!isNear(variables, v, last.get(c), planned, slack * unit)
             || !isNear(variables, v, last.get(c), halfway.get(c), STILL_MOVING * unit))
           return Optional.of(variables.states().variables().get(v));
@@ -149,13 +145,13 @@ final class PlannedRun {
   private static boolean isNear(
       Variables variables, int v, MultivariateNormal one, MultivariateNormal other, double unit) {
     return Math.abs(variables.gap(one.mean(), other.mean()).get(v)) <= SETTLED_MEAN * unit
-        && Math.abs(std(one, v) - std(other, v)) <= SETTLED_STD * unit;
+        && Math.abs(one.std(v) - other.std(v)) <= SETTLED_STD * unit;
   }
 
   /** How far a variable is from its place in the cycle at most, with a little for rounding. */
   private double travel(int c, int v) {
     MultivariateNormal settled = plan.motion(plan.stretch.cycleStart(), c).states();
-    double farthest = std(plan.motion(0, c).states(), v) + 1e-6 * Math.abs(settled.mean().get(v));
+    double farthest = plan.motion(0, c).states().std(v) + 1e-6 * Math.abs(settled.mean().get(v));
     for (int t = 0; t < plan.stretch.lawSteps(); t++)
       farthest = Math.max(farthest, Math.abs(plan.gap(t, c, settled).get(v)));
     return farthest;

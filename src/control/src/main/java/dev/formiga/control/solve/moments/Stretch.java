@@ -83,18 +83,18 @@ record Stretch(Schedule schedule, int leadIn, int freeSteps) {
   }
 
   /**
-   * The number of slots. Each step has a slot of its own for its margins and corrections, but from
+   * The number of bins. Each step has a bin of its own for its margins and corrections, but from
    * the middle of the lead-in on all cycles share theirs, so that the plan can repeat.
    */
-  int slots() {
-    return firstSharedSlot() + cycle();
+  int bins() {
+    return firstSharedBin() + cycle();
   }
 
-  int firstSharedSlot() {
+  int firstSharedBin() {
     return horizonBefore() + leadIn / 2;
   }
 
-  int slot(int t) {
-    return t < slots() ? t : firstSharedSlot() + (t - firstSharedSlot()) % cycle();
+  int bin(int t) {
+    return t < bins() ? t : firstSharedBin() + (t - firstSharedBin()) % cycle();
   }
 }

@@ -59,12 +59,12 @@ final class TermLevels {
   /** By side and move: the stated level, which is infinite where there is none. */
   private final double[][] stated;
 
-  /** By slot: the real mean less the moments' own, and the tolerance of a limit with a risk. */
+  /** By bin: the real mean less the moments' own, and the tolerance of a limit with a risk. */
   private final double[] bias;
 
   private final double[] tolerances;
 
-  /** By side and slot. */
+  /** By side and bin. */
   private final double[][] margins;
 
   TermLevels(BoundTerm term, Fleet fleet, Stretch stretch) {
@@ -85,7 +85,7 @@ final class TermLevels {
     }
     double weight = ((IntervalLoss) losses.get(losses.size() - 1)).weight();
     penalty = new Penalty(stretch.steps(), weight, range, fleet.effort);
-    bias = new double[stretch.slots()];
+    bias = new double[stretch.bins()];
     // Until a plan gives the margins, they are taken to be those of a normal that spans the range.
     tolerances = Vectors.filled(bias.length, TOLERANCE * range / (2 * Math.sqrt(fleet.size())));
     margins = new double[2][bias.length];
@@ -127,10 +127,10 @@ final class TermLevels {
     OptionalInt first = OptionalInt.empty();
     double overlap = 0;
     for (int t = 0; t < stretch.steps(); t++) {
-      int slot = stretch.slot(t);
-      penalty.low[t] = level(0, t) - bias[slot] + margins[0][slot];
-      penalty.high[t] = level(1, t) - bias[slot] - margins[1][slot];
-      penalty.tolerance[t] = stepRisk.isPresent() ? tolerances[slot] : statedTolerance(t) / 2;
+      int bin = stretch.bin(t);
+      penalty.low[t] = level(0, t) - bias[bin] + margins[0][bin];
+      penalty.high[t] = level(1, t) - bias[bin] - margins[1][bin];
+      penalty.tolerance[t] = stepRisk.isPresent() ? tolerances[bin] : statedTolerance(t) / 2;
       overlap = Math.max(overlap, penalty.low[t] - penalty.high[t]);
       if (overlap > 0 && first.isEmpty()) first = OptionalInt.of(t);
     }
@@ -167,45 +167,45 @@ final class TermLevels {
    */
   boolean adopt(OutputForecast forecast, double[] planned, double[] prices, int round) {
     boolean[] isPriced = new boolean[bias.length];
-    for (int t = 0; t < stretch.lawSteps(); t++) isPriced[stretch.slot(t)] |= prices[t] != 0;
+    for (int t = 0; t < stretch.lawSteps(); t++) isPriced[stretch.bin(t)] |= prices[t] != 0;
 
     boolean isSame = true;
-    for (int slot = 0; slot < bias.length; slot++) {
-      double change = forecast.bias[slot] - bias[slot];
+    for (int bin = 0; bin < bias.length; bin++) {
+      double change = forecast.bias[bin] - bias[bin];
       isSame &=
-          !isPriced[slot] || Math.abs(change) <= CORRECTION * forecast.errors[slot] + 1e-6 * range;
-      bias[slot] += round < FREE_ROUNDS ? change : change / 2;
+          !isPriced[bin] || Math.abs(change) <= CORRECTION * forecast.errors[bin] + 1e-6 * range;
+      bias[bin] += round < FREE_ROUNDS ? change : change / 2;
     }
     if (!penalty.isLimit()) return isSame || round >= FUSSY_ROUNDS;
 
     double[] needed = riskMargins(forecast, 1);
     double[] wanted = riskMargins(forecast, PLANNED_RISK);
-    for (int slot = 0; stepRisk.isPresent() && slot < bias.length; slot++) {
+    for (int bin = 0; stepRisk.isPresent() && bin < bias.length; bin++) {
 
-      tolerances[slot] = Math.max(TOLERANCE * wanted[slot], LEAST_TOLERANCE * range);
-      wanted[slot] += tolerances[slot];
+      tolerances[bin] = Math.max(TOLERANCE * wanted[bin], LEAST_TOLERANCE * range);
+      wanted[bin] += tolerances[bin];
     }
     boolean isKept = true;
     for (int side = 0; side < 2; side++) {
       double[] drift = new double[bias.length];
       double[] excess = new double[bias.length];
       for (int t = 0; t < forecast.steps(); t++) {
-        int slot = stretch.slot(t);
-        double allowed = stepRisk.isPresent() ? -needed[slot] : statedTolerance(t);
+        int bin = stretch.bin(t);
+        double allowed = stepRisk.isPresent() ? -needed[bin] : statedTolerance(t);
         double passed = sign(side) * (forecast.mean(t) - level(side, t)) - allowed;
-        excess[slot] = Math.max(excess[slot], passed);
+        excess[bin] = Math.max(excess[bin], passed);
         double ahead =
             forecast.modelMean(t)
                 - planned[stretch.lawStep(t)]
                 - penalty.others(stretch.lawStep(t));
-        drift[slot] = Math.max(drift[slot], sign(side) * ahead);
+        drift[bin] = Math.max(drift[bin], sign(side) * ahead);
       }
-      for (int slot = 0; slot < bias.length; slot++) {
-        double margin = wanted[slot] + drift[slot];
-        double used = margins[side][slot];
-        isKept &= excess[slot] == 0;
-        isSame &= !isPriced[slot] || margin >= (1 - WASTE) * used - statedTolerance(slot);
-        margins[side][slot] = round < FREE_ROUNDS ? margin : Math.max(margin, used + excess[slot]);
+      for (int bin = 0; bin < bias.length; bin++) {
+        double margin = wanted[bin] + drift[bin];
+        double used = margins[side][bin];
+        isKept &= excess[bin] == 0;
+        isSame &= !isPriced[bin] || margin >= (1 - WASTE) * used - statedTolerance(bin);
+        margins[side][bin] = round < FREE_ROUNDS ? margin : Math.max(margin, used + excess[bin]);
       }
     }
     return isKept && (isSame || round >= FREE_ROUNDS);
@@ -216,10 +216,10 @@ final class TermLevels {
     double[] room = riskMargins(forecast, PLANNED_RISK);
     for (int step = 0; penalty.isLimit() && step < band.floor().length; step++) {
       int t = stretch.firstStoredStep() + step;
-      int slot = stretch.slot(t);
+      int bin = stretch.bin(t);
       for (int side = 0; side < 2; side++)
-        band.narrow(step, side == 1, level(side, t) - sign(side) * FEEDBACK_MARGIN * room[slot]);
-      band.deviation()[step] = Math.max(band.deviation()[step], forecast.deviation(slot));
+        band.narrow(step, side == 1, level(side, t) - sign(side) * FEEDBACK_MARGIN * room[bin]);
+      band.deviation()[step] = Math.max(band.deviation()[step], forecast.deviation(bin));
     }
   }
 
@@ -232,10 +232,10 @@ final class TermLevels {
     Arrays.fill(band.openLoop(), 0, bindsForEver ? band.openLoop().length : last + 1, 1);
   }
 
-  /** The margin of each slot for a share of a step's risk. */
+  /** The margin of each bin for a share of a step's risk. */
   private double[] riskMargins(OutputForecast forecast, double share) {
     double[] all = new double[bias.length];
-    stepRisk.ifPresent(risk -> Arrays.setAll(all, slot -> forecast.margin(slot, share * risk)));
+    stepRisk.ifPresent(risk -> Arrays.setAll(all, bin -> forecast.margin(bin, share * risk)));
     return all;
   }
 }
