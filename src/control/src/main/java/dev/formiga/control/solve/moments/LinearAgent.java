@@ -13,7 +13,6 @@ import dev.formiga.control.solve.linear.LinearLimits;
 import dev.formiga.control.solve.linear.LinearStages;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Sampler;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -32,8 +31,7 @@ final class LinearAgent extends AgentModel {
     plant = new TruePlant(scenario).requireLinearModel();
     ideals = (Ideals.Normal) scenario.ideals();
     stages = new LinearStages(scenario);
-    spreadings =
-        new PerStep<>(plant.changesWithTime() || ideals.changesWithTime(), this::spreading);
+    spreadings = new PerStep<>(stages.varies(), this::spreading);
   }
 
   private NormalIdeal action(int move) {
@@ -117,10 +115,9 @@ final class LinearAgent extends AgentModel {
     if (!scenario.followsPath()) return unlimitedLaw(blocks);
     LinearLimits limits = limits();
     for (int t = 0; t < states.size(); t++) {
-      double[] variances = states.get(t).covariance().diag().getDDRM().data;
       limits.add(
           states.get(t).mean().getDDRM().data,
-          Arrays.stream(variances).map(variance -> Math.sqrt(Math.max(0, variance))).toArray(),
+          IntStream.range(0, variables.n()).mapToDouble(states.get(t)::std).toArray(),
           offsets[Math.min(t, offsets.length - 1)]);
     }
     return new GaussianLaw(plant.actions(), blocks, limits.path());
