@@ -3,11 +3,11 @@ package dev.formiga.control.expr;
 import dev.formiga.control.internal.input.Checks;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.PerStep;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -107,7 +107,7 @@ public final class MatrixFormula {
 
   private double[][] evaluate(List<Expression> bound, int t, boolean varies) {
     if (bound.isEmpty()) return numbers;
-    double[][] rows = Arrays.stream(numbers).map(double[]::clone).toArray(double[][]::new);
+    double[][] rows = Vectors.copyOf(numbers);
     double[] slots = {t};
     for (int k = 0; k < bound.size(); k++) {
       Entry entry = expressions.get(k);

@@ -80,8 +80,7 @@ final class ClassMarginal {
   }
 
   Saved save() {
-    return new Saved(
-        Arrays.stream(outputMasses()).map(double[]::clone).toArray(double[][]::new), lastMove);
+    return new Saved(Vectors.copyOf(outputMasses()), lastMove);
   }
 
   /** Where a law with no end takes the fleet. */

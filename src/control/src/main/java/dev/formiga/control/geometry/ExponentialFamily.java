@@ -29,7 +29,7 @@ public final class ExponentialFamily {
       Simplex.requireLength(feature, base.length);
       if (!Vectors.isFinite(feature)) throw new IllegalArgumentException("a feature is not finite");
     }
-    this.features = Arrays.stream(features).map(double[]::clone).toArray(double[][]::new);
+    this.features = Vectors.copyOf(features);
   }
 
   /** r_θ. */

@@ -1,5 +1,6 @@
 package dev.formiga.control.geometry;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import java.util.Arrays;
 
 /** The distributions r_w = Σ w_k·component_k, for weights w that sum to 1. Threads may share it. */
@@ -11,7 +12,7 @@ public final class MixtureFamily {
     if (components.length == 0) throw new IllegalArgumentException("a family needs a component");
     for (double[] component : components)
       Simplex.requireLength(Simplex.require(component), components[0].length);
-    this.components = Arrays.stream(components).map(double[]::clone).toArray(double[][]::new);
+    this.components = Vectors.copyOf(components);
   }
 
   /**

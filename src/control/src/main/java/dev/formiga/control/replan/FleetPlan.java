@@ -1,11 +1,11 @@
 package dev.formiga.control.replan;
 
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.Schedule;
 import java.time.Duration;
 import java.time.OffsetDateTime;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -49,7 +49,7 @@ public record FleetPlan(Scenario model, Controller controller, List<double[][]> 
                 prices.get(
                     (int)
                         (repeats ? (move + shift) % prices.size() : Math.min(move + shift, last))))
-        .map(terms -> Arrays.stream(terms).map(double[]::clone).toArray(double[][]::new))
+        .map(Vectors::copyOf)
         .toList();
   }
 }

@@ -58,6 +58,11 @@ public final class Vectors {
     for (int i = 0; i < from.length; i++) System.arraycopy(from[i], 0, to[i], 0, from[i].length);
   }
 
+  /** A new table with the same values. */
+  public static double[][] copyOf(double[][] table) {
+    return Arrays.stream(table).map(double[]::clone).toArray(double[][]::new);
+  }
+
   /** Sets negative weights to 0 and scales the rest to sum to 1. Returns their sum before that. */
   public static double normalize(double[] weights) {
     Arrays.setAll(weights, i -> Math.max(0, weights[i]));

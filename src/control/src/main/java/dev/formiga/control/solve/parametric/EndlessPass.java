@@ -132,9 +132,7 @@ final class EndlessPass implements Pass {
 
   /** Makes {@link #loop} that of the law that the loss was last computed for. */
   private ClosedLoop closeLoop() {
-    meanActions =
-        free.meanActionDistribution(
-            Arrays.stream(stepLoss.law).map(double[]::clone).toArray(double[][]::new));
+    meanActions = free.meanActionDistribution(Vectors.copyOf(stepLoss.law));
     loop = new ClosedLoop(free.kernel(t), meanActions, start, loop);
     return loop;
   }

@@ -115,7 +115,7 @@ final class SharedTiltedIdeal implements TiltedIdeal, TiltedIdeal.Source {
   @Override
   public double[][] unsafeActions(int t, double[] infeasible) {
     at(t, infeasible);
-    double[][] logs = Arrays.stream(logIdeal).map(double[]::clone).toArray(double[][]::new);
+    double[][] logs = Vectors.copyOf(logIdeal);
     double[] law = new double[logs.length];
     for (int x = 0; x < q.length; x++) {
       if (Vectors.isFinite(q[x])) continue;

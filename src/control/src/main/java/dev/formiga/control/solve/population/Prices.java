@@ -16,9 +16,7 @@ final class Prices {
   }
 
   static double[][][] copyOf(double[][][] values) {
-    return Arrays.stream(values)
-        .map(stage -> Arrays.stream(stage).map(double[]::clone).toArray(double[][]::new))
-        .toArray(double[][][]::new);
+    return Arrays.stream(values).map(Vectors::copyOf).toArray(double[][][]::new);
   }
 
   static void clear(double[][][] values) {

@@ -139,7 +139,7 @@ final class PolicyGradient {
 
   /** The law so far, which later rounds leave as it is. */
   double[][] copyOfLaw() {
-    return Arrays.stream(law).map(double[]::clone).toArray(double[][]::new);
+    return Vectors.copyOf(law);
   }
 
   /** The prices that it pays, which it must have been given. */

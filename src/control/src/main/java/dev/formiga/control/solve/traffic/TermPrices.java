@@ -104,16 +104,12 @@ final class TermPrices {
     sides = other.sides;
     worth = other.worth;
     leastPrices = other.leastPrices;
-    running = copy(other.running);
-    multipliers = copy(other.multipliers);
-    prices = copy(other.prices);
-    meanPrices = copy(other.meanPrices);
+    running = Vectors.copyOf(other.running);
+    multipliers = Vectors.copyOf(other.multipliers);
+    prices = Vectors.copyOf(other.prices);
+    meanPrices = Vectors.copyOf(other.meanPrices);
     charge = other.charge;
     chargeSize = other.chargeSize;
-  }
-
-  private static double[][] copy(double[][] table) {
-    return Arrays.stream(table).map(double[]::clone).toArray(double[][]::new);
   }
 
   /** The size by which changes of a statistic are judged: its distance from its range's ends. */

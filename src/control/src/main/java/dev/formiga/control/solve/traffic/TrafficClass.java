@@ -42,7 +42,7 @@ final class TrafficClass {
       double[][] own = partOf(charge);
       for (int u = 0; u < cost.length; u++) Vectors.combine(cost[u], 1, own[u], cost[u]);
     }
-    logIdeal = Arrays.stream(mdp.logIdealAction(0)).map(double[]::clone).toArray(double[][]::new);
+    logIdeal = Vectors.copyOf(mdp.logIdealAction(0));
     double[][] ruledOut = AllowedActions.ruledOutForEver(mdp, cost);
     double[] least = Vectors.filled(mdp.states(), Double.POSITIVE_INFINITY);
     for (int u = 0; u < cost.length; u++) {
