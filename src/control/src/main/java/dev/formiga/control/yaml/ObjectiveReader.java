@@ -160,12 +160,9 @@ final class ObjectiveReader {
   private TermOutput meanOutput(Node node) {
     Space states = plant.states();
     if (node.isText()) return TermOutput.of(node.formula());
-    if (!(plant instanceof FinitePlant))
-      throw node.error(
-          node.path() + " has a number for each state, and the states are continuous",
-          "Give an expression, or the name of one of the outputs");
-    if (node.isList()) return TermOutput.of(node.numbers(states.size()), node);
-    double[] values = new double[states.size()];
+    int length = TermOutput.listLength(plant, node);
+    if (node.isList()) return TermOutput.of(node.numbers(length), node);
+    double[] values = new double[length];
     node.entries()
         .forEach((name, value) -> values[Checks.index(value, name, states)] = value.number());
     return TermOutput.of(values, node);

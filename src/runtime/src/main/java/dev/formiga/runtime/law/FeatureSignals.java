@@ -33,6 +33,17 @@ public final class FeatureSignals {
     return values[step * names.size() + signal];
   }
 
+  /**
+   * The signals of another law, whose step s has the values that step {@code steps[s]} has here.
+   */
+  public FeatureSignals atSteps(int[] steps) {
+    int count = names.size();
+    double[] chosen = new double[steps.length * count];
+    for (int s = 0; s < steps.length; s++)
+      System.arraycopy(values, steps[s] * count, chosen, s * count, count);
+    return new FeatureSignals(names, chosen);
+  }
+
   void check(int steps) {
     Decoder.require(values.length == (long) steps * names.size(), "the signals do not fit the law");
   }

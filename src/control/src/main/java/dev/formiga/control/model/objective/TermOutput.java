@@ -39,6 +39,14 @@ public final class TermOutput {
     return new TermOutput(at, Optional.empty(), values.clone(), false);
   }
 
+  /** How many numbers a listed output has. A plant with continuous states is refused. */
+  public static int listLength(Plant plant, Location at) {
+    if (plant instanceof FinitePlant) return plant.states().size();
+    throw at.error(
+        "the output has a number for each state, and these states are continuous",
+        "Give an expression, or the name of one of the outputs");
+  }
+
   /** This output as a sum over all agents, or else as their mean. */
   public TermOutput asTotal(boolean total) {
     return new TermOutput(location, formula, listed, total);
@@ -67,11 +75,7 @@ public final class TermOutput {
 
   /** Its expression for a plant that has these outputs, unless it is {@link #listed}. */
   public Optional<Quantity> quantity(Plant plant, List<NamedOutput> outputs) {
-    if (formula.isEmpty() && !(plant instanceof FinitePlant))
-      throw location.error(
-          "a list has one number for each state, and these states are continuous",
-          "Give an expression, or the name of an output");
-    if (formula.isEmpty()) Checks.count(location, listed.length, plant.states().size());
+    if (formula.isEmpty()) Checks.count(location, listed.length, listLength(plant, location));
     return among(outputs)
         .map(NamedOutput::quantity)
         .or(() -> formula.map(given -> Quantity.of(given, plant)));

@@ -38,11 +38,7 @@ public final class NominalLaw {
     double[][] blocks = new double[law.steps()][law.block(0).remaining()];
     for (int t = 0; t < blocks.length; t++) law.block(t).get(blocks[t]);
     int[] blockOfStep = IntStream.range(0, schedule.steps()).map(schedule::move).toArray();
-    FeatureSignals byMove = law.features().signals();
-    int count = byMove.names().size();
-    double[] values = new double[blockOfStep.length * count];
-    Arrays.setAll(values, k -> byMove.at(blockOfStep[k / count], k % count));
-    FeatureSignals signals = new FeatureSignals(byMove.names(), values);
+    FeatureSignals signals = law.features().signals().atSteps(blockOfStep);
     return new GaussianLaw(
         law.states(), law.actions(), law.features().texts(), signals, blockOfStep, List.of(blocks));
   }

@@ -131,11 +131,8 @@ public final class FeatureSteps {
    * @param steps for each step of that law, the step of the model whose move it makes
    */
   public Law law(List<Integer> steps, List<double[]> thetas) {
-    FeatureSignals signals = policy.table().signals();
-    int count = signals.names().size();
-    double[] values = new double[steps.size() * count];
-    Arrays.setAll(values, i -> signals.at(steps.get(i / count), i % count));
-
+    FeatureSignals signals =
+        policy.table().signals().atSteps(steps.stream().mapToInt(step -> step).toArray());
     BaseMeasure.Builder builder = new BaseMeasure.Builder(steps.size());
     double[][] logs = new double[mdp.actions()][mdp.states()];
     for (int s = 0; s < steps.size(); s++) {
@@ -145,6 +142,6 @@ public final class FeatureSteps {
       }
       builder.set(s, logs);
     }
-    return policy.law(thetas, new FeatureSignals(signals.names(), values), builder.build());
+    return policy.law(thetas, signals, builder.build());
   }
 }
