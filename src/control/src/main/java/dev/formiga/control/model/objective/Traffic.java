@@ -25,7 +25,7 @@ public record Traffic(TermHeader header) implements Term {
 
   @Override
   public boolean supports(Family family) {
-    return family instanceof Family.Free;
+    return family instanceof Family.Free || family instanceof Family.Exponential;
   }
 
   @Override

@@ -124,6 +124,11 @@ final class FeatureTable {
 
   /** The features of a block's states, as [u][k][i]. The arrays are shared: do not change them. */
   double[][][] of(LawBlock block) {
-    return columns[block.states.first() / blockSize];
+    return from(block.states.first());
+  }
+
+  /** The same for the block that holds a state. */
+  double[][][] from(int state) {
+    return columns[state / blockSize];
   }
 }

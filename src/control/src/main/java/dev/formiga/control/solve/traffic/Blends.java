@@ -23,7 +23,7 @@ final class Blends {
     ideal = robot.tilt(costs, 1);
     for (int u = 0; u < model.actions; u++) {
       for (int x = 0; x < model.states; x++) {
-        double gap = u == BlockedMoves.STAY ? 0 : PolicyGradient.gapOf(model.classOf(x));
+        double gap = u == BlockedMoves.STAY ? 0 : Floors.gapOf(model.classOf(x));
         costs[u][x] = model.allows(x, u) ? model.logIdeal[u][x] + gap : 0;
       }
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Searches for the law with the most gain. No convex problem gives one-way lanes, so it finds
  * several sets of {@link Lanes}, improves those that rehearse best by {@link PolicyGradient}, and
  * drops the worse ones after each stage. The improved law must then beat the laws that it started
- * among.
+ * among. Each law is first fitted to the {@link FleetFamily}.
  */
 final class LaneSearch {
   /**
@@ -52,13 +52,14 @@ final class LaneSearch {
   /** The best law of a robot that nobody blocks. */
   final double[][] loneLaw;
 
-  private final TrafficModel model;
+  private final FleetFamily family;
   private final LoneRobot robot;
   private final Lanes lanes;
   private final LawSelection byGain;
 
-  LaneSearch(TrafficModel model) {
-    this.model = model;
+  /** The model may be that of the family's robots when they pay a charge. */
+  LaneSearch(TrafficModel model, FleetFamily family) {
+    this.family = family;
     robot = new LoneRobot(model);
     LoneRobot.Evaluation lone = robot.best();
     loneLaw = lone.law;
@@ -73,7 +74,7 @@ final class LaneSearch {
     List<PolicyGradient> candidates = new ArrayList<>();
     for (double[][] law : starts(candidatesIn(0), byGain, null)) {
       Noise noise = new Noise(Seeds.IMPROVING, candidates.size());
-      candidates.add(new PolicyGradient(model, errands, law, work.valueInterval(), noise));
+      candidates.add(new PolicyGradient(family, errands, law, work.valueInterval(), noise));
     }
     // Policy gradient credits only what soon follows a draw. In a long corridor it can teach robots
     // to overtake, which pays at once and much later jams both lanes. So its starts compete too.
@@ -93,9 +94,14 @@ final class LaneSearch {
     for (double[][] q : findLanes(prices)) {
       List<double[][]> variants =
           Arrays.stream(WAITING_TOLLS)
-              .mapToObj(toll -> robot.tilt(withWaitingToll(q, toll), EFFORT))
+              .mapToObj(toll -> family.nearest(robot.tilt(withWaitingToll(q, toll), EFFORT)).table())
               .toList();
       laws.addAll(selection.best(variants, Function.identity(), 1));
+    }
+    if (!family.featured.isEmpty()) {
+      // Features may be unable to follow any of those lanes, so they also start with none.
+      laws.add(family.nearest(loneLaw).table());
+      laws.add(robot.tilt(family.model.table(), 1));
     }
     return selection.best(laws, Function.identity(), count);
   }

@@ -33,14 +33,14 @@ final class LimitCheck {
 
   /** Checks a law. Checks that differ in their {@code number} share no random stream. */
   LimitCheck(
-      TrafficTerms terms, List<LimitSide> sides, double[][] law, StageSizes work, int number) {
+      TrafficTerms terms, List<LimitSide> sides, FleetFamily.Member law, StageSizes work, int number) {
     this.terms = terms;
     this.sides = sides;
     int count = work.checkingRehearsals(terms.model.robots);
-    DistinctStart longRun = new LoneRobot(terms.model).longRunStart(law);
+    DistinctStart longRun = new LoneRobot(terms.model).longRunStart(law.table());
     measured = new MeasuredLaw(terms, law, longRun, count, work.measuringSteps(), number);
     errors = TDistribution.of(count - 1).inverseSurvivalProbability(FALSE_ACCEPTANCE);
-    peaks = new Peaks(terms, law, number);
+    peaks = new Peaks(terms, law.table(), number);
     while (!peaks.isComplete() && (peaks.done() == 0 || holds())) peaks.rehearseBatch();
   }
 
@@ -113,6 +113,6 @@ final class LimitCheck {
         .location()
         .error(
             "no law was found that keeps the limits when the robots block each other",
-            "For the nearest that a law kept, " + String.join(", and ", advice));
+            "For the nearest that a law kept, " + String.join(", and ", advice) + terms.family.furtherAdvice());
   }
 }

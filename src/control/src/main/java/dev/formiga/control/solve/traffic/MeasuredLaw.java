@@ -13,7 +13,7 @@ import java.util.function.ToDoubleFunction;
  * from {@code initial}. The odd ones may start elsewhere, to show whether the fleet has settled.
  */
 final class MeasuredLaw {
-  final double[][] law;
+  final FleetFamily.Member law;
 
   /** The length of each rehearsal. */
   final int steps;
@@ -37,7 +37,7 @@ final class MeasuredLaw {
   /** Rehearses a law. Laws that differ in their {@code number} share no random stream. */
   MeasuredLaw(
       TrafficTerms terms,
-      double[][] law,
+      FleetFamily.Member law,
       DistinctStart oddStart,
       int count,
       int steps,
@@ -56,7 +56,7 @@ final class MeasuredLaw {
         k -> {
           Noise noise = new Noise(Seeds.MEASURING, number * count + k);
           Rehearsal rehearsal = new Rehearsal(model, k % 2 == 0 ? model.start : oddStart, noise);
-          RehearsedFleet fleet = new RehearsedFleet(model, law, steps, rehearsal);
+          RehearsedFleet fleet = new RehearsedFleet(model, law.table(), steps, rehearsal);
           done[k] =
               new Run(
                   fleet.mean(model.cost),

@@ -3,9 +3,9 @@ package dev.formiga.control.solve.traffic;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.internal.threads.Parallel;
-import dev.formiga.control.model.BlockedMoves;
 import dev.formiga.runtime.law.LogWeights;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -13,31 +13,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Improves a law for robots that block each other, by Adam's steps on ln c along gradients from
  * rehearsals. States with the same pose and errand take the same step, and so pool their evidence.
+ * A {@link FeaturedClass} takes such steps on its weights.
  * If the objective has other terms, the robots also pay their prices, which follow the rehearsals.
  */
 final class PolicyGradient {
   /** The rehearsals that run side by side. It is fixed, so that threads do not change the law. */
   static final int FLEETS = 2;
 
-  /** The least ln c of an allowed action, below the likeliest. A controller file still keeps it. */
-  private static final double LEAST_LOG = -19;
-
-  /** The most by which ln c of a move is below that of staying. */
-  private static final double MOVING_GAP = 5.5;
-
-  /** The same, below staying or turning, for a robot with a heading. It needs two such draws. */
-  private static final double TURNING_GAP = 3.3;
-
-  /**
-   * The same for robots that must keep moving. Prices otherwise teach them to queue before a dear
-   * cell, which only moves the crowd.
-   */
-  private static final double NARROW_GAP = 2.5;
-
-  // Adam's learning rate, and the decay of its running means of the gradient and of its square.
+  /** Adam's learning rate. */
   private static final double RATE = 0.1;
-  private static final double MEAN_DECAY = 0.8;
-  private static final double SQUARE_DECAY = 0.99;
 
   /**
    * The steps that a robot is charged for each robot on another errand that is expected in its
@@ -50,6 +34,7 @@ final class PolicyGradient {
   private static final int RESTART = 20;
 
   private final TrafficModel model;
+  private final FleetFamily family;
   private final Errands errands;
   private final LoneRobot robot;
   private final GradientEstimator[] fleets = new GradientEstimator[FLEETS];
@@ -61,10 +46,14 @@ final class PolicyGradient {
   private final int[] sharedRow;
 
   private final double[] gradient;
-  private final double[] mean;
-  private final double[] square;
+  private final Adam adam;
   private final double[][] logs;
   private final double[][] law;
+
+  /** For each class with features: its weights, and their steps. */
+  private final List<double[]> thetas;
+
+  private final List<Adam> weightSteps;
 
   /** How often each action has been chosen of late, blocking included. */
   private final double[][] seen;
@@ -74,8 +63,7 @@ final class PolicyGradient {
 
   private final @Nullable TermPrices prices;
 
-  /** Whether moves keep within {@link #NARROW_GAP} of staying. */
-  private final boolean keepsMoving;
+  private Floors floors;
 
   /** The gain of each pair, less what any prices charge for it. */
   private double[][] gain;
@@ -83,31 +71,29 @@ final class PolicyGradient {
   /** The lone robot that chooses as the rehearsed ones did when it was last evaluated. */
   private LoneRobot.@Nullable Evaluation likeRehearsed;
 
-  /** By how much the floor of each ln c gives way to the prices, if there are any. */
-  private double @Nullable [][] floorRelief;
-
   private double[] values = {};
   private int round;
 
   /** The values of the states are computed again every {@code valueInterval} rounds. */
   PolicyGradient(
-      TrafficModel model, Errands errands, double[][] start, int valueInterval, Noise noise) {
-    this(model, errands, start, valueInterval, noise, null, false);
+      FleetFamily family, Errands errands, double[][] start, int valueInterval, Noise noise) {
+    this(family, errands, start, valueInterval, noise, null, false);
   }
 
   /** The same for robots that may pay prices, which it then moves. */
   PolicyGradient(
-      TrafficModel model,
+      FleetFamily family,
       Errands errands,
       double[][] start,
       int valueInterval,
       Noise noise,
       @Nullable TermPrices prices,
       boolean keepsMoving) {
-    this.keepsMoving = keepsMoving;
+    this.family = family;
+    model = family.model;
+    floors = new Floors(model, keepsMoving, null);
     this.prices = prices;
     gain = model.gain;
-    this.model = model;
     this.errands = errands;
     this.valueInterval = valueInterval;
     robot = new LoneRobot(model);
@@ -117,8 +103,10 @@ final class PolicyGradient {
     Arrays.setAll(
         sharedRow, x -> (model.poseOf(x) * errands.count() + errands.of(x)) * model.actions);
     gradient = new double[model.poses * errands.count() * model.actions];
-    mean = new double[gradient.length];
-    square = new double[gradient.length];
+    // Prices can turn a gradient that has long been nil, and Adam would then leap.
+    adam = new Adam(gradient.length, prices != null);
+    thetas = family.nearest(start).thetas();
+    weightSteps = family.featured.stream().map(each -> new Adam(each.directions(), true)).toList();
     logs = model.table();
     law = model.table();
     seen = model.table();
@@ -150,7 +138,7 @@ final class PolicyGradient {
   /** A copy of the law and its prices, whose robots may wait as long as with no prices. */
   PolicyGradient allowingWaits(Noise noise) {
     return new PolicyGradient(
-        model, errands, law, valueInterval, noise, new TermPrices(prices()), false);
+        family, errands, law, valueInterval, noise, new TermPrices(prices()), false);
   }
 
   /**
@@ -180,11 +168,12 @@ final class PolicyGradient {
       for (int u = 0; u < model.actions; u++) {
         seen[u][x] *= 0.9;
         for (GradientEstimator fleet : fleets) {
-          gradient[sharedRow[x] + u] += fleet.gradient[x * model.actions + u];
+          if (model.classOf(x).isFree) gradient[sharedRow[x] + u] += fleet.gradient[x * model.actions + u];
           seen[u][x] += fleet.counts[x * model.actions + u];
         }
       }
     }
+    stepWeights(RATE * share);
     if (prices != null) {
       double size = prices.gainSize();
       Arrays.setAll(gradient, i -> gradient[i] / size);
@@ -231,7 +220,7 @@ final class PolicyGradient {
     for (double[] ofAction : gain) Vectors.combine(ofAction, -1, means, ofAction);
     Vectors.combine(net, -1, means, net);
     values = lone.value(net);
-    if (round % valueInterval == 0) floorRelief = paid.floorRelief(lone.law);
+    if (round % valueInterval == 0) floors = floors.withRelief(paid.floorRelief(lone.law));
   }
 
   /** Evaluates a lone robot that chooses as the rehearsed robots have, waits included. */
@@ -259,49 +248,43 @@ final class PolicyGradient {
   }
 
   private void step(double rate) {
-    double biasCorrection = 1 - Math.pow(SQUARE_DECAY, round);
-    for (int i = 0; i < gradient.length; i++) {
-      mean[i] = MEAN_DECAY * mean[i] + (1 - MEAN_DECAY) * gradient[i];
-      square[i] = SQUARE_DECAY * square[i] + (1 - SQUARE_DECAY) * gradient[i] * gradient[i];
-      gradient[i] = rate * mean[i] / (Math.sqrt(square[i] / biasCorrection) + 1e-3);
-      // Prices can turn a gradient that has long been nil, and Adam would then leap.
-      if (prices != null) gradient[i] = Vectors.clamp(gradient[i], -rate, rate);
-    }
+    adam.step(gradient, rate);
     for (int u = 0; u < model.actions; u++) {
       for (int x = 0; x < model.states; x++) logs[u][x] += gradient[sharedRow[x] + u];
     }
   }
 
-  /**
-   * Keeps every allowed action possible. Robots that face each other could otherwise wait, or turn
-   * to and fro, for ever, unless a slip happened to part them.
-   */
-  private void raiseToFloors(int x, double[] row) {
-    double inPlace = Double.NEGATIVE_INFINITY;
-    for (int u = 0; u < row.length; u++) {
-      if (model.targetCell(x, u) == model.cellOf(x)) inPlace = Math.max(inPlace, row[u]);
+  /** Moves the weights of the classes with features along this round's gradient. */
+  private void stepWeights(double rate) {
+    if (thetas.isEmpty()) return;
+    double size = prices == null ? 1 : prices.gainSize();
+    double[][] ofPairs = model.table();
+    for (GradientEstimator fleet : fleets) {
+      for (int u = 0; u < model.actions; u++) {
+        for (int x = 0; x < model.states; x++)
+          ofPairs[u][x] += fleet.gradient[x * model.actions + u] / size;
+      }
     }
-    double gap = keepsMoving ? NARROW_GAP : gapOf(model.classOf(x));
-    for (int u = 0; u < row.length; u++) {
-      double relief = floorRelief == null ? 0 : floorRelief[u][x];
-      double least = Math.max(LEAST_LOG, inPlace - gap - relief);
-      if (model.allows(x, u)) row[u] = Math.max(row[u], u == BlockedMoves.STAY ? LEAST_LOG : least);
+    for (int c = 0; c < thetas.size(); c++) {
+      double[] slopes = family.featured.get(c).slopes(ofPairs);
+      weightSteps.get(c).step(slopes, rate);
+      family.featured.get(c).move(thetas.get(c), 1, slopes);
     }
-  }
-
-  /** The most by which ln c of a move is below that of staying, for robots that may wait. */
-  static double gapOf(TrafficClass robots) {
-    return robots.map.posesPerCell() == 1 ? MOVING_GAP : TURNING_GAP;
   }
 
   private void normalize() {
+    for (int c = 0; c < thetas.size(); c++) {
+      family.featured.get(c).raise(thetas.get(c), floors);
+      family.featured.get(c).writeLaw(thetas.get(c), law);
+    }
     double[] row = new double[model.actions];
     for (int x = 0; x < model.states; x++) {
+      if (!model.classOf(x).isFree) continue;
       double top = Double.NEGATIVE_INFINITY;
       for (int u = 0; u < row.length; u++) top = Math.max(top, logs[u][x]);
       if (top == Double.NEGATIVE_INFINITY) continue;
       for (int u = 0; u < row.length; u++) row[u] = logs[u][x] - top;
-      raiseToFloors(x, row);
+      floors.raise(x, row);
       for (int u = 0; u < row.length; u++) logs[u][x] = row[u];
       LogWeights.normalize(row, row);
       for (int u = 0; u < row.length; u++) law[u][x] = row[u];

@@ -77,7 +77,7 @@ final class PricedSearch {
     this.progress = progress;
     model = terms.model;
     sides = LimitSide.allOf(terms);
-    ownLanes = new LaneSearch(model);
+    ownLanes = new LaneSearch(model, terms.family);
     work = ownLanes.work;
     blends = new Blends(model);
   }
@@ -100,13 +100,13 @@ final class PricedSearch {
 
     if (best != null && best.isSlack() && ofFirst.measured.score() > bestScore) {
       // New lanes may shun a place altogether, although some robots could still go through it.
-      double[][] kept = best.measured.law;
+      double[][] kept = best.measured.law.table();
       double[][] keptShares = sharesOf(kept);
       checkBlends(share -> blends.ofFlows(first, firstShares, share, kept, keptShares))
           .ifPresent(law -> settle(candidate(law, ownLanes, winner.prices())));
     }
     if (best == null) {
-      double[][] near = Objects.requireNonNull(nearest).measured.law;
+      double[][] near = Objects.requireNonNull(nearest).measured.law.table();
       checkBlends(share -> blends.of(near, share, blends.ideal));
     }
     if (best == null) throw Objects.requireNonNull(nearest).refusal();
@@ -120,7 +120,7 @@ final class PricedSearch {
   private PolicyGradient findPrices(double[][] first, TermPrices prices) {
     // With no cost of their own, it is the prices that send robots on different errands.
     LaneSearch lanes =
-        model.hasWork ? ownLanes : new LaneSearch(terms.modelPaying(prices.meanPrices(1)));
+        model.hasWork ? ownLanes : new LaneSearch(terms.modelPaying(prices.meanPrices(1)), terms.family);
     PolicyGradient candidate = candidate(paced(first, selection(prices, true)), lanes, prices);
     for (int k = 0; k < PRICING_CHECKS; k++) {
       candidate.improve(work.roundsBetweenChecks(), 1, this::countRound);
@@ -137,14 +137,14 @@ final class PricedSearch {
     TermPrices found = new TermPrices(priced.prices());
     LawSelection selection = selection(found, false);
     TrafficModel paying = terms.modelPaying(found.meanPrices(1));
-    LaneSearch lanes = new LaneSearch(paying);
+    LaneSearch lanes = new LaneSearch(paying, terms.family);
     List<PolicyGradient> candidates = new ArrayList<>(List.of(priced));
     if (paying.hasWork) {
       for (double[][] law : lanes.starts(NEW_LANES, selection, null))
         candidates.add(candidate(paced(law, selection), lanes, found));
       // A few robots on a large floor may need no lanes. At the prices that were found a lone robot
       // hardly minds which way it takes, so it pays more.
-      LaneSearch dearer = new LaneSearch(terms.modelPaying(found.meanPrices(2)));
+      LaneSearch dearer = new LaneSearch(terms.modelPaying(found.meanPrices(2)), terms.family);
       candidates.add(candidate(dearer.loneLaw, lanes, found));
     }
     if (model.hasWork) {
@@ -185,7 +185,7 @@ final class PricedSearch {
     if (!hasOutputs()) return law;
     List<Double> paces =
         DoubleStream.iterate(1, pace -> pace * PACE_RATIO).limit(PACES).boxed().toList();
-    return blends.slowed(law, selection.best(paces, pace -> blends.slowed(law, pace), 1).get(0));
+    return blends.slowed(law, selection.best(paces, pace -> terms.family.nearest(blends.slowed(law, pace)).table(), 1).get(0));
   }
 
   /**
@@ -206,7 +206,7 @@ final class PricedSearch {
 
   private PolicyGradient candidate(double[][] law, LaneSearch lanes, TermPrices prices) {
     return new PolicyGradient(
-        model, lanes.errands, law, work.valueInterval(), nextNoise(), new TermPrices(prices), true);
+        terms.family, lanes.errands, law, work.valueInterval(), nextNoise(), new TermPrices(prices), true);
   }
 
   private boolean hasOutputs() {
@@ -217,9 +217,9 @@ final class PricedSearch {
     return new Noise(Seeds.PRICING, streams++);
   }
 
-  /** Checks a law and keeps it if it is the best. */
+  /** Checks the nearest law in the family, and keeps it if it is the best. */
   private LimitCheck check(double[][] law) {
-    LimitCheck check = new LimitCheck(terms, sides, law, work, checks++);
+    LimitCheck check = new LimitCheck(terms, sides, terms.family.nearest(law), work, checks++);
     if (!check.holds()) {
       if (nearest == null || check.worstExcess() <= nearest.worstExcess()) nearest = check;
     } else if (best == null || check.measured.score() > bestScore) {

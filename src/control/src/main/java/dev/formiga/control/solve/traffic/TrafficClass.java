@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.model.Family;
 import dev.formiga.control.model.MapMoves;
 import dev.formiga.control.solve.finite.AllowedActions;
 import dev.formiga.control.solve.finite.FiniteHorizonSolver;
@@ -14,6 +15,9 @@ final class TrafficClass {
   final MapMoves map;
   final OwnVariables ownVariables;
   final int robots;
+
+  /** Whether its law may be any table. Otherwise it has features. */
+  final boolean isFree;
 
   /** Where its states begin among those of the whole fleet. */
   final int firstState;
@@ -34,6 +38,7 @@ final class TrafficClass {
     map = mdp.plant().mapMoves().orElseThrow();
     ownVariables = new OwnVariables(mdp.kernel(0), map.statesPerPose());
     robots = Math.toIntExact(mdp.scenario().swarm().agents());
+    isFree = mdp.scenario().family() instanceof Family.Free;
     cost = new double[mdp.actions()][mdp.states()];
     // In the long run it makes no difference whether a state is paid for on arriving or leaving.
     for (int u = 0; u < cost.length; u++)

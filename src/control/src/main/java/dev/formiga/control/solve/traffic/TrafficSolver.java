@@ -38,12 +38,12 @@ public final class TrafficSolver {
       LimitCheck best = new PricedSearch(terms, progress).run();
       return new TrafficSummary(terms, best.measured, best.binding()).solutions();
     }
-    LaneSearch search = new LaneSearch(terms.model);
+    LaneSearch search = new LaneSearch(terms.model, terms.family);
     int[] done = {0};
     double[][] law = search.law(() -> progress.report(++done[0], search.work.gradientRounds()));
     MeasuredLaw measured =
         new MeasuredLaw(
-            terms, law, terms.model.start, FINAL_REHEARSALS, search.work.measuringSteps(), 0);
+            terms, terms.family.nearest(law), terms.model.start, FINAL_REHEARSALS, search.work.measuringSteps(), 0);
     return new TrafficSummary(terms, measured, terms.zeros()).solutions();
   }
 }

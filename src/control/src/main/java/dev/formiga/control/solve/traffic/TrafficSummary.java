@@ -6,9 +6,7 @@ import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.Objective;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.solve.Solution;
-import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.control.solve.population.ObjectiveSummary;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,14 +37,9 @@ final class TrafficSummary {
 
   /** The law of each class, each with the whole fleet's cost, figures and notes. */
   List<Solution> solutions() {
-    List<Solution> solutions = new ArrayList<>();
-    for (TrafficClass each : terms.model.classes) {
-      TableBuilder table =
-          new TableBuilder(each.mdp.plant().states(), each.mdp.plant().actions(), 1);
-      table.add(0, each.partOf(measured.law));
-      solutions.add(summary.solution(table.build(), measured.cost(), null, List.of()));
-    }
-    return solutions;
+    return terms.family.laws(measured.law).stream()
+        .map(law -> summary.solution(law, measured.cost(), null, List.of()))
+        .toList();
   }
 
   private void addTotals() {
@@ -69,7 +62,8 @@ final class TrafficSummary {
               + measured.longestWait()
               + " of a rehearsal's "
               + measured.steps
-              + " steps. Unless it should, use fewer robots, or widen the passages that must be used both ways.");
+              + " steps. Unless it should, use fewer robots, or widen the passages that must be used both ways"
+ + terms.family.furtherAdvice() + ".");
     }
   }
 

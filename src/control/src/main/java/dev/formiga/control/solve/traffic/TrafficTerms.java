@@ -23,6 +23,9 @@ final class TrafficTerms {
   /** The robots, less the moves that the terms {@linkplain ClosedMoves close}. */
   final TrafficModel model;
 
+  /** The laws that those robots may have. */
+  final FleetFamily family;
+
   private final List<BoundTerm> terms;
 
   /** By term and class. */
@@ -42,6 +45,7 @@ final class TrafficTerms {
     for (int k = 0; k < terms.size(); k++) moves.add(terms.get(k), statistics.get(k));
     closed = moves.cost;
     model = moves.model();
+    family = new FleetFamily(model);
   }
 
   int count() {

@@ -57,14 +57,7 @@ class PricedSearchTest {
     return Synthesizer.synthesize(Scenario.parse(yaml));
   }
 
-  private static double[] exactOccupancy(Design design) {
-    double[][] table = design.controller().law().finite().orElseThrow().table(0);
-    double[][] law = new double[TwoRobotChain.CELLS][];
-    Arrays.setAll(law, cell -> new double[] {table[0][cell], table[2][cell], table[4][cell]});
-    return TwoRobotChain.occupancy(law);
-  }
-
-  private static double eastwardCost(double[] robots) {
+  static double eastwardCost(double[] robots) {
     return -(robots[1] + 2 * robots[2] + 3 * robots[3]) / 2;
   }
 
@@ -90,7 +83,7 @@ class PricedSearchTest {
   @Test
   void twoRobotsKeepALimitInTheirExactChainAtNearlyTheLeastCost() {
     Design design = design(CORRIDOR.formatted(LAST_CELL.formatted("max: 0.5")) + EASTWARD);
-    double[] robots = exactOccupancy(design);
+    double[] robots = TwoRobotChain.occupancy(design);
     assertTrue(robots[3] <= 0.5 * 1.001, "in the last cell " + robots[3]);
     double least = leastOverLaws(z -> eastwardCost(z) + 10 * Math.max(0, z[3] - 0.5));
     // The margin and the room that may be left unused are each some 4% of the limit. A robot that
@@ -103,7 +96,7 @@ class PricedSearchTest {
   void twoRobotsWithNoCostSpreadAsATargetSaysOnAnyNumberOfThreads() {
     String yaml = CORRIDOR.formatted("{type: density, target: [4, 1, 2, 3]}");
     Design design = design(yaml);
-    double[] robots = exactOccupancy(design);
+    double[] robots = TwoRobotChain.occupancy(design);
     double[] target = {0.4, 0.1, 0.2, 0.3};
     double distance = 0;
     for (int cell = 0; cell < target.length; cell++)
@@ -139,7 +132,7 @@ class PricedSearchTest {
   @Test
   void aGroupThatMustBeEmptyIsNeverEntered() {
     Design design = design(CORRIDOR.formatted("{type: limit, per: cell, max: col < 3}") + EASTWARD);
-    assertEquals(0, exactOccupancy(design)[3]);
+    assertEquals(0, TwoRobotChain.occupancy(design)[3]);
   }
 
   @Test

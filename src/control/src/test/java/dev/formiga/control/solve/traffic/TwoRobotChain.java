@@ -1,5 +1,7 @@
 package dev.formiga.control.solve.traffic;
 
+import dev.formiga.control.Design;
+import java.util.Arrays;
 import org.ejml.simple.SimpleMatrix;
 
 /**
@@ -13,6 +15,14 @@ final class TwoRobotChain {
   private static final int[] STEPS = {0, 1, -1};
 
   private TwoRobotChain() {}
+
+  /** The expected robots in each cell, under a design's stored law. */
+  static double[] occupancy(Design design) {
+    double[][] table = design.controller().law().finite().orElseThrow().table(0);
+    double[][] law = new double[CELLS][];
+    Arrays.setAll(law, cell -> new double[] {table[0][cell], table[2][cell], table[4][cell]});
+    return occupancy(law);
+  }
 
   /** The expected robots in each cell, under a law that is given as [cell][stay, east, west]. */
   static double[] occupancy(double[][] law) {
