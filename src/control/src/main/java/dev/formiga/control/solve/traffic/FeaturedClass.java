@@ -35,7 +35,8 @@ final class FeaturedClass {
     double[][] lower = exponents.metric(Vectors.filled(states, 1.0 / states));
     SimpleMatrix metric = new SimpleMatrix(lower.length, lower.length);
     for (int j = 0; j < lower.length; j++) {
-      for (int k = 0; k < lower.length; k++) metric.set(j, k, lower[Math.max(j, k)][Math.min(j, k)]);
+      for (int k = 0; k < lower.length; k++)
+        metric.set(j, k, lower[Math.max(j, k)][Math.min(j, k)]);
     }
     directions = Semidefinite.of(metric).leftInverse().toArray2();
     for (double[] direction : directions) {

@@ -26,11 +26,7 @@ final class FleetFamily {
 
   FleetFamily(TrafficModel model) {
     this.model = model;
-    featured =
-        model.classes.stream()
-            .filter(each -> !each.isFree)
-            .map(FeaturedClass::new)
-            .toList();
+    featured = model.classes.stream().filter(each -> !each.isFree).map(FeaturedClass::new).toList();
   }
 
   /**

@@ -94,7 +94,8 @@ final class LaneSearch {
     for (double[][] q : findLanes(prices)) {
       List<double[][]> variants =
           Arrays.stream(WAITING_TOLLS)
-              .mapToObj(toll -> family.nearest(robot.tilt(withWaitingToll(q, toll), EFFORT)).table())
+              .mapToObj(
+                  toll -> family.nearest(robot.tilt(withWaitingToll(q, toll), EFFORT)).table())
               .toList();
       laws.addAll(selection.best(variants, Function.identity(), 1));
     }

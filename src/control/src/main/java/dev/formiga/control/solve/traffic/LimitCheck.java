@@ -33,7 +33,11 @@ final class LimitCheck {
 
   /** Checks a law. Checks that differ in their {@code number} share no random stream. */
   LimitCheck(
-      TrafficTerms terms, List<LimitSide> sides, FleetFamily.Member law, StageSizes work, int number) {
+      TrafficTerms terms,
+      List<LimitSide> sides,
+      FleetFamily.Member law,
+      StageSizes work,
+      int number) {
     this.terms = terms;
     this.sides = sides;
     int count = work.checkingRehearsals(terms.model.robots);
@@ -113,6 +117,8 @@ final class LimitCheck {
         .location()
         .error(
             "no law was found that keeps the limits when the robots block each other",
-            "For the nearest that a law kept, " + String.join(", and ", advice) + terms.family.furtherAdvice());
+            "For the nearest that a law kept, "
+                + String.join(", and ", advice)
+                + terms.family.furtherAdvice());
   }
 }

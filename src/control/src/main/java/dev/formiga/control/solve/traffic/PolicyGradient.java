@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Improves a law for robots that block each other, by Adam's steps on ln c along gradients from
  * rehearsals. States with the same pose and errand take the same step, and so pool their evidence.
- * A {@link FeaturedClass} takes such steps on its weights.
- * If the objective has other terms, the robots also pay their prices, which follow the rehearsals.
+ * A {@link FeaturedClass} takes such steps on its weights. If the objective has other terms, the
+ * robots also pay their prices, which follow the rehearsals.
  */
 final class PolicyGradient {
   /** The rehearsals that run side by side. It is fixed, so that threads do not change the law. */
@@ -168,7 +168,8 @@ final class PolicyGradient {
       for (int u = 0; u < model.actions; u++) {
         seen[u][x] *= 0.9;
         for (GradientEstimator fleet : fleets) {
-          if (model.classOf(x).isFree) gradient[sharedRow[x] + u] += fleet.gradient[x * model.actions + u];
+          if (model.classOf(x).isFree)
+            gradient[sharedRow[x] + u] += fleet.gradient[x * model.actions + u];
           seen[u][x] += fleet.counts[x * model.actions + u];
         }
       }

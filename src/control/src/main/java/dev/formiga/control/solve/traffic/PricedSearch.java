@@ -120,7 +120,9 @@ final class PricedSearch {
   private PolicyGradient findPrices(double[][] first, TermPrices prices) {
     // With no cost of their own, it is the prices that send robots on different errands.
     LaneSearch lanes =
-        model.hasWork ? ownLanes : new LaneSearch(terms.modelPaying(prices.meanPrices(1)), terms.family);
+        model.hasWork
+            ? ownLanes
+            : new LaneSearch(terms.modelPaying(prices.meanPrices(1)), terms.family);
     PolicyGradient candidate = candidate(paced(first, selection(prices, true)), lanes, prices);
     for (int k = 0; k < PRICING_CHECKS; k++) {
       candidate.improve(work.roundsBetweenChecks(), 1, this::countRound);
@@ -185,7 +187,11 @@ final class PricedSearch {
     if (!hasOutputs()) return law;
     List<Double> paces =
         DoubleStream.iterate(1, pace -> pace * PACE_RATIO).limit(PACES).boxed().toList();
-    return blends.slowed(law, selection.best(paces, pace -> terms.family.nearest(blends.slowed(law, pace)).table(), 1).get(0));
+    return blends.slowed(
+        law,
+        selection
+            .best(paces, pace -> terms.family.nearest(blends.slowed(law, pace)).table(), 1)
+            .get(0));
   }
 
   /**
@@ -206,7 +212,13 @@ final class PricedSearch {
 
   private PolicyGradient candidate(double[][] law, LaneSearch lanes, TermPrices prices) {
     return new PolicyGradient(
-        terms.family, lanes.errands, law, work.valueInterval(), nextNoise(), new TermPrices(prices), true);
+        terms.family,
+        lanes.errands,
+        law,
+        work.valueInterval(),
+        nextNoise(),
+        new TermPrices(prices),
+        true);
   }
 
   private boolean hasOutputs() {

@@ -43,7 +43,12 @@ public final class TrafficSolver {
     double[][] law = search.law(() -> progress.report(++done[0], search.work.gradientRounds()));
     MeasuredLaw measured =
         new MeasuredLaw(
-            terms, terms.family.nearest(law), terms.model.start, FINAL_REHEARSALS, search.work.measuringSteps(), 0);
+            terms,
+            terms.family.nearest(law),
+            terms.model.start,
+            FINAL_REHEARSALS,
+            search.work.measuringSteps(),
+            0);
     return new TrafficSummary(terms, measured, terms.zeros()).solutions();
   }
 }

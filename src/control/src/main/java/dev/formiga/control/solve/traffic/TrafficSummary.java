@@ -63,7 +63,8 @@ final class TrafficSummary {
               + " of a rehearsal's "
               + measured.steps
               + " steps. Unless it should, use fewer robots, or widen the passages that must be used both ways"
- + terms.family.furtherAdvice() + ".");
+              + terms.family.furtherAdvice()
+              + ".");
     }
   }
 
