@@ -6,7 +6,6 @@ import dev.formiga.control.internal.input.ErrorCollector;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.Location;
-import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Faults;
 import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.Simulation;
@@ -142,22 +141,15 @@ final class ScenarioChecks {
 
   /** Finite classes and continuous ones can share only the prices of outputs. */
   private static void requireSharedTerms(Objective objective, Scenario scenario) {
-    for (AgentClass each : scenario.classes()) {
-      Scenario own = each.scenario();
-      if (!(own.plant() instanceof FinitePlant)) continue;
-      for (Term term : objective.terms()) {
-        if (term.output().isPresent()) continue;
-        throw term.header()
-            .location()
-            .error(
-                "this term is about the agents' states, and only some classes have a finite set of them",
-                "Use track or limit on an output, as in {type: limit, output: x > 2, max: 0.1}, or give every class a grid");
-      }
-      if (own.family() instanceof Family.Featured)
-        throw own.unsupported(
-            "controller",
-            "a law with features on a grid, under an objective with classes that have continuous states,",
-            "Remove controller, or give every class a grid");
+    if (scenario.classes().stream()
+        .noneMatch(each -> each.scenario().plant() instanceof FinitePlant)) return;
+    for (Term term : objective.terms()) {
+      if (term.output().isPresent()) continue;
+      throw term.header()
+          .location()
+          .error(
+              "this term is about the agents' states, and only some classes have a finite set of them",
+              "Use track or limit on an output, as in {type: limit, output: x > 2, max: 0.1}, or give every class a grid");
     }
   }
 

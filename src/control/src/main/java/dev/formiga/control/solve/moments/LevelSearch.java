@@ -3,8 +3,10 @@ package dev.formiga.control.solve.moments;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Location;
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.solve.population.FinitePlan;
+import dev.formiga.control.solve.population.UnmetLimitsException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,6 +33,9 @@ final class LevelSearch {
 
   /** The first step at which the limits could not all be met, if there has been one. */
   private OptionalInt conflict = OptionalInt.empty();
+
+  /** Whether the limits were met while the classes with features on a grid counted as free. */
+  private boolean freeLawMeetsLimits;
 
   /**
    * A plan, with what its law does.
@@ -91,6 +96,12 @@ final class LevelSearch {
       sharing.ifPresent(both -> both.startFrom(shorter.sharing.orElseThrow()));
     }
     Result result = settle();
+    if (result.run.unsettled().isEmpty()
+        && result.finite().filter(FinitePlan::hasFeatures).isPresent()) {
+      freeLawMeetsLimits = conflict.isEmpty();
+      sharing.orElseThrow().useFeatures();
+      result = settle();
+    }
     if (conflict.isEmpty() || result.run.unsettled().isPresent()) return result;
 
     // The margins of the last plan may be smaller than those with which the limits were missed.
@@ -155,11 +166,12 @@ final class LevelSearch {
         first.stretch.schedule().isEndless()
             ? "in the long run"
             : "at step " + term.step(conflict.orElseThrow());
-    return term.term()
-        .header()
-        .location()
-        .error(
+    Location at = term.term().header().location();
+    String advice = String.join(", and ", changes);
+    return freeLawMeetsLimits
+        ? UnmetLimitsException.ofWeights(at, when, advice)
+        : at.error(
             "no law was found that meets the limits: the nearest one first fails " + when,
-            "For a limit that can be met, " + String.join(", and ", changes));
+            "For a limit that can be met, " + advice);
   }
 }

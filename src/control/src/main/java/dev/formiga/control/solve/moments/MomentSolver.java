@@ -9,6 +9,7 @@ import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
 import dev.formiga.control.solve.parametric.Families;
+import dev.formiga.control.solve.population.ActionSpacingCheck;
 import dev.formiga.control.solve.population.FinitePlan;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
@@ -173,15 +174,23 @@ public final class MomentSolver {
               ? run.law(c, first)
               : result.finite().orElseThrow().law(finite++, first, plan.stretch.lawSteps()));
     }
+    if (result.finite().isPresent()) {
+      ActionSpacingCheck check =
+          problem.finite.orElseThrow().spacingCheck(result.finite().get(), laws, first);
+      for (int k = 0; k < result.levels().size(); k++)
+        result.levels().get(k).requireKept(check, result.forecasts().get(k));
+    }
     List<Solution> solutions = new MomentSummary(problem, result, iterations).solutions(laws);
     return IntStream.range(0, laws.size()).mapToObj(c -> inFamily(c, solutions.get(c))).toList();
   }
 
-  /** A solution whose law is written in the features of a class's family, if that has any. */
+  /** A solution whose law is written in the features of a continuous class, if that has any. */
   private Solution inFamily(int position, Solution inState) {
-    if (!(fleet.scenario.classes().get(position).scenario().family() instanceof Family.Featured))
+    int c = fleet.positions.indexOf(position);
+    if (c < 0
+        || !(fleet.scenario.classes().get(position).scenario().family() instanceof Family.Featured))
       return inState;
-    Scenario own = fleet.agents.get(fleet.positions.indexOf(position)).scenario;
+    Scenario own = fleet.agents.get(c).scenario;
     Solution rewritten = Families.linearFeatureSolver(own, unused -> inState).solve(Progress.NONE);
     return new Solution(
         rewritten.law(),

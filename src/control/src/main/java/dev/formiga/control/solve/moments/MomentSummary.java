@@ -47,13 +47,13 @@ final class MomentSummary {
     cost =
         IntStream.range(firstPaid, stretch.lawSteps()).mapToDouble(this::costAt).sum()
             + result.finite().map(finite -> finite.cost(firstPaid, stretch.lawSteps())).orElse(0.0);
-    double ofFinite = result.sharing().map(SharingSearch::bound).orElse(0.0);
 
     if (stretch.cycle() == 0)
       result
-          .search()
-          .bound()
-          .ifPresent(bound -> summary.put("bound", Math.min(bound + ofFinite, cost)));
+          .sharing()
+          .map(SharingSearch::bound)
+          .orElseGet(result.search()::bound)
+          .ifPresent(bound -> summary.put("bound", Math.min(bound, cost)));
     summary.put("iterations", iterations);
     if (leadIn > 0) summary.put("lead_in_steps", leadIn);
     if (stretch.cycle() > 0 && !scenario.schedule().repeats())

@@ -3,7 +3,6 @@ package dev.formiga.control.solve.moments;
 import dev.formiga.control.internal.numerics.Vectors;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +35,21 @@ final class Penalty {
   private double stiffness;
 
   /** What charges in its place, if classes with finite sets of states add to its output. */
-  private @Nullable SharedOutput shared;
+  private @Nullable Shared shared;
+
+  /** What the classes with continuous states pay for their own part of a term's output. */
+  interface Shared {
+    /** The other classes' part at a step. */
+    double others(int t);
+
+    double price(Penalty term, int t, double own);
+
+    /** The price's derivative by their own part. */
+    double curvature(Penalty term, int t, double own);
+
+    /** The charge over all steps. */
+    double charge(Penalty term, double[] own);
+  }
 
   /** Takes the weight of a reference, or +∞ for a limit. */
   Penalty(int steps, double weight, double range, double effort) {
@@ -49,13 +62,13 @@ final class Penalty {
     stiffness = firstStiffness;
   }
 
-  void shareWith(SharedOutput output) {
-    shared = output;
+  void shareWith(Shared charges) {
+    shared = charges;
   }
 
   /** What the classes with finite sets of states add to each mean that it is given for a step. */
   double others(int t) {
-    return shared == null ? 0 : shared.means[t];
+    return shared == null ? 0 : shared.others(t);
   }
 
   boolean isLimit() {
@@ -117,14 +130,6 @@ final class Penalty {
       sum += (price - multipliers[t]) * (price + multipliers[t]) / (2 * stiffness);
     }
     return sum;
-  }
-
-  /** The greatest price, whatever its sign. */
-  double greatestPrice(double[] means) {
-    return IntStream.range(0, means.length)
-        .mapToDouble(t -> Math.abs(price(t, means[t])))
-        .max()
-        .orElseThrow();
   }
 
   /**

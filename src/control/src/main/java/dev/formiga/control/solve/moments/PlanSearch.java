@@ -4,6 +4,7 @@ import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Vectors;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
 
@@ -44,7 +45,7 @@ final class PlanSearch {
   private static final double NO_FALL = 0.8;
 
   /** At such a price, the output's range costs this many times what the whole plan does. */
-  static final double BEYOND_REASON = 1e4;
+  private static final double BEYOND_REASON = 1e4;
 
   private final List<Penalty> penalties;
   private final double[] ranges;
@@ -80,6 +81,11 @@ final class PlanSearch {
   /** What one agent pays for a unit of each output, by output and step. */
   double[][] prices() {
     return prices;
+  }
+
+  /** Takes the prices that other classes pay for the plan, which differ from its own by little. */
+  void takePrices(double[][] agreed) {
+    prices = agreed;
   }
 
   /** The number of Riccati recursions so far. */
@@ -146,8 +152,17 @@ final class PlanSearch {
   }
 
   private boolean isBeyondReason(int k) {
-    return penalties.get(k).greatestPrice(plan.means[k]) * ranges[k]
-        > BEYOND_REASON * size(plan.ownCost());
+    return isBeyondReason(pricesAt(plan)[k], ranges[k], size(plan.ownCost()));
+  }
+
+  /** Whether any of an output's prices is beyond all reason, for a plan that has some cost. */
+  static boolean isBeyondReason(double[] prices, double range, double cost) {
+    return Arrays.stream(prices).anyMatch(price -> Math.abs(price) * range > BEYOND_REASON * cost);
+  }
+
+  /** About what one step of the plan costs. */
+  double stepCost() {
+    return size(plan.ownCost()) / plan.steps();
   }
 
   /** The scale against which a change of a cost is judged. */
@@ -261,17 +276,28 @@ final class PlanSearch {
    * It is what agents pay at best under the prices, less the conjugates of the terms.
    */
   OptionalDouble bound() {
+    return bound(paid(), prices);
+  }
+
+  /** The same, from what agents pay at best under any prices. */
+  OptionalDouble bound(OptionalDouble paid, double[][] under) {
+    double bound = paid.orElse(Double.NaN);
+    for (int k = 0; k < under.length; k++) {
+      for (int t = 0; t < under[k].length; t++) bound -= penalties.get(k).conjugate(t, under[k][t]);
+    }
+    return Double.isFinite(bound) ? OptionalDouble.of(bound) : OptionalDouble.empty();
+  }
+
+  /** What agents pay at best under the prices with their own costs, if the moments are exact. */
+  OptionalDouble paid() {
     if (!isExact) return OptionalDouble.empty();
     SpreadStep spread = new SpreadStep(plan, LocalCosts.of(plan, prices), 0);
     if (Double.isNaN(spread.promised)) return OptionalDouble.empty();
     MomentPlan best = spread.taken();
-    double bound = best.ownCost();
-    if (Double.isNaN(bound)) return OptionalDouble.empty();
-    bound -= new MeanStep(best, LocalCosts.of(best, prices), List.of(), 0, false).promised;
-    for (int k = 0; k < prices.length; k++) {
-      for (int t = 0; t < best.steps(); t++)
-        bound += prices[k][t] * best.means[k][t] - penalties.get(k).conjugate(t, prices[k][t]);
-    }
-    return Double.isFinite(bound) ? OptionalDouble.of(bound) : OptionalDouble.empty();
+    double paid = best.ownCost();
+    if (Double.isNaN(paid)) return OptionalDouble.empty();
+    paid -= new MeanStep(best, LocalCosts.of(best, prices), List.of(), 0, false).promised;
+    for (int k = 0; k < prices.length; k++) paid += Vectors.dot(prices[k], best.means[k]);
+    return OptionalDouble.of(paid);
   }
 }

@@ -12,7 +12,7 @@ import java.util.List;
  * charge = min over y of F(y) + (z + x + h·λ − y)²/(2h) − h·λ²/2;   q = (z + x + h·λ − y)/h
  * </pre>
  */
-final class SharedOutput {
+final class SharedOutput implements Penalty.Shared {
   /** A slope stays above this share of its first value. */
   private static final double LEAST_SLOPE = 1e-12;
 
@@ -40,7 +40,7 @@ final class SharedOutput {
   /** h at a step whose price is 0. */
   private double slope;
 
-  /** Takes over the charges of some terms, given about what one step of the plan costs. */
+  /** Takes some terms, and about what one step of the plan costs. */
   SharedOutput(int first, List<Penalty> terms, double range, double stepCost) {
     this.first = first;
     this.terms = terms;
@@ -51,11 +51,11 @@ final class SharedOutput {
     means = new double[terms.get(0).low.length];
     multipliers = new double[means.length];
     slopes = new double[means.length];
-    terms.forEach(term -> term.shareWith(this));
   }
 
-  /** Forgets what a search has found. */
+  /** Takes over the terms' charges, and forgets what a search has found. */
   void reset() {
+    terms.forEach(term -> term.shareWith(this));
     Arrays.fill(multipliers, 0);
     setSlope(range / usualPrice);
   }
@@ -123,6 +123,11 @@ final class SharedOutput {
     return nearest;
   }
 
+  @Override
+  public double others(int t) {
+    return means[t];
+  }
+
   /** q at a step. */
   double price(int t, double own) {
     double free = unlimited(t, own);
@@ -130,7 +135,8 @@ final class SharedOutput {
   }
 
   /** One term's part of q. That of the limits goes to the first whose level is y. */
-  double price(Penalty term, int t, double own) {
+  @Override
+  public double price(Penalty term, int t, double own) {
     double free = unlimited(t, own);
     double level = limited(t, free);
     if (!term.isLimit()) return term.weight * term.beyond(t, level);
@@ -142,14 +148,16 @@ final class SharedOutput {
   }
 
   /** The derivative of q by z, all of which goes to the first term. */
-  double curvature(Penalty term, int t, double own) {
+  @Override
+  public double curvature(Penalty term, int t, double own) {
     if (!term.equals(terms.get(0))) return 0;
     double free = unlimited(t, own);
     return 1 / (slopes[t] + (limited(t, free) == free ? 1 / weight(t) : 0));
   }
 
   /** The charge over all steps, all of which goes to the first term. */
-  double charge(Penalty term, double[] own) {
+  @Override
+  public double charge(Penalty term, double[] own) {
     double sum = 0;
     for (int t = 0; term.equals(terms.get(0)) && t < own.length; t++) {
       double price = price(t, own[t]);

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.moments;
 
+import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.objective.TermOutput;
@@ -7,8 +8,10 @@ import dev.formiga.control.solve.population.FinitePlan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shares the terms between the classes with continuous states and those with finite ones, by the
@@ -22,13 +25,15 @@ import java.util.stream.IntStream;
  *   <li>λ is set between q and p, and h moves towards the slope that x showed between the two.
  * </ol>
  *
- * Since the new x is x̂ + h·(p − q), both kinds pay the same prices once the outputs add up.
+ * Since the new x is x̂ + h·(p − q), both kinds pay the same prices once the outputs add up. A
+ * class with features counts as free in these rounds, and a {@link FeatureSharing} goes on from
+ * them.
  */
 final class SharingSearch {
-  private static final int MAX_ROUNDS = 2000;
+  static final int MAX_ROUNDS = 2000;
 
   /** It ends once the difference in prices can waste no more than this share of the cost. */
-  private static final double GAP = 1e-6;
+  static final double GAP = 1e-6;
 
   /** How far λ lies from q towards p. At 0 it is the plain method, and more is over-relaxation. */
   private static final double RELAXATION = 0.6;
@@ -41,15 +46,26 @@ final class SharingSearch {
   final FinitePlan finite;
   private final PlanSearch continuous;
   private final List<SharedOutput> outputs = new ArrayList<>();
+  private final List<TermLevels> levels;
   private final Progress progress;
 
   /** What the finite classes pay at best under the prices q, with their own costs. */
   private double paid;
 
+  /** Whether the classes whose family has features must keep to it. Until then they are free. */
+  private boolean usesFeatures;
+
+  /** The prices when they were last free, and what all agents paid at best under those. */
+  private double[][] freePrices = {};
+
+  private OptionalDouble freePaid = OptionalDouble.empty();
+  private @Nullable FeatureSharing withFeatures;
+
   /** Takes the levels of each of a problem's priced terms, whose penalties that search has. */
   SharingSearch(
       MomentProblem problem, PlanSearch continuous, List<TermLevels> levels, Progress progress) {
     this.continuous = continuous;
+    this.levels = levels;
     this.progress = progress;
     MomentPlan plan = continuous.plan();
     List<TermOutput> stated =
@@ -60,16 +76,20 @@ final class SharingSearch {
           IntStream.range(0, stated.size()).filter(j -> stated.get(j).isSameAs(output)).toArray();
       if (same[0] < k) continue;
       List<Penalty> terms = Arrays.stream(same).mapToObj(j -> levels.get(j).penalty).toList();
-      double stepCost = continuous.size(plan.ownCost()) / plan.steps();
-      outputs.add(new SharedOutput(k, terms, levels.get(k).range(), stepCost));
+      outputs.add(new SharedOutput(k, terms, levels.get(k).range(), continuous.stepCost()));
     }
     int[] priced = outputs.stream().mapToInt(output -> output.first).toArray();
-    finite = problem.finite.orElseThrow().plan(problem.priced, priced, plan.steps());
+    finite =
+        problem
+            .finite
+            .orElseThrow()
+            .plan(problem.priced, priced, plan.steps(), plan.stretch::weightStep);
     reset();
   }
 
   /** Forgets what a search has found. */
   void reset() {
+    withFeatures = null;
     outputs.forEach(SharedOutput::reset);
     respondToMultipliers();
   }
@@ -93,13 +113,35 @@ final class SharingSearch {
     return outputs.stream().map(series).toArray(double[][]::new);
   }
 
-  /** The finite classes' part of the bound at the last prices of the continuous ones. */
-  double bound() {
-    return paid;
+  /** Makes later runs keep each class to its features. The last run's prices give the bound. */
+  void useFeatures() {
+    freePrices = continuous.prices();
+    freePaid = paidByAll();
+    usesFeatures = true;
+  }
+
+  private OptionalDouble paidByAll() {
+    return continuous.paid().stream().map(own -> own + paid).findAny();
+  }
+
+  /** Like {@link PlanSearch#bound()}, for both kinds of class and for laws of any family. */
+  OptionalDouble bound() {
+    return usesFeatures
+        ? continuous.bound(freePaid, freePrices)
+        : continuous.bound(paidByAll(), continuous.prices());
   }
 
   /** Like {@link PlanSearch#run}, for both kinds of class. */
   boolean run() {
+    if (withFeatures == null) {
+      boolean isMet = runWithFreeLaws();
+      if (!isMet || !usesFeatures) return isMet;
+      withFeatures = new FeatureSharing(continuous, finite, levels, progress);
+    }
+    return withFeatures.run();
+  }
+
+  private boolean runWithFreeLaws() {
     for (int round = 0; round < MAX_ROUNDS; round++) {
       boolean settled = continuous.respond();
       MomentPlan plan = continuous.plan();
@@ -129,7 +171,10 @@ final class SharingSearch {
         residual = Math.max(residual, mismatch.residual());
         waste += mismatch.waste() + update(k, asked[k], atAsked[k], round);
         losses += mismatch.loss();
-        isHopeless |= mismatch.residual() > 1 && isBeyondReason(output, size + mismatch.loss());
+        isHopeless |=
+            mismatch.residual() > 1
+                && PlanSearch.isBeyondReason(
+                    output.multipliers, output.range, size + mismatch.loss());
       }
       residual = Math.max(residual, Math.sqrt(waste / (GAP * (size + losses))));
       progress.iterated(continuous.iterations(), residual, 1);
@@ -137,7 +182,11 @@ final class SharingSearch {
       if (settled && residual <= 1)
         return outputs.stream().allMatch(output -> output.keepsLimits(plan.means[output.first]));
     }
-    throw continuous.notSettled(MAX_ROUNDS + " rounds between finite and continuous classes");
+    throw notSettled(continuous);
+  }
+
+  static NotConvergedException notSettled(PlanSearch continuous) {
+    return continuous.notSettled(MAX_ROUNDS + " rounds between finite and continuous classes");
   }
 
   /**
@@ -157,10 +206,5 @@ final class SharingSearch {
     double most = Math.pow(MOST_CHANGE, 1 / (1 + Math.pow(round / FREE_ROUNDS, 2)));
     output.adaptSlope(meanChange, priceChange, most);
     return Math.abs(Vectors.dot(priceChange, meanChange));
-  }
-
-  private static boolean isBeyondReason(SharedOutput output, double cost) {
-    return Arrays.stream(output.multipliers)
-        .anyMatch(price -> Math.abs(price) * output.range > PlanSearch.BEYOND_REASON * cost);
   }
 }

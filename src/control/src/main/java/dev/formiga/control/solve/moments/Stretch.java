@@ -67,6 +67,16 @@ record Stretch(Schedule schedule, int leadIn, int freeSteps) {
     return t < lawSteps() ? t : cycleStart() + (t - cycleStart()) % cycle();
   }
 
+  /**
+   * The planned step whose weights a law with features takes at a step. Weights that change at
+   * every step may beat those of any cycle, so from the middle of the lead-in to the middle of the
+   * tail all cycles share theirs.
+   */
+  int weightStep(int t) {
+    boolean shares = t >= firstSharedBin() && t < lawSteps() + leadIn / 2;
+    return shares ? cycleStart() + Math.floorMod(t - cycleStart(), cycle()) : t;
+  }
+
   /** The scenario's t for the move from a step. */
   int move(int t) {
     return schedule.move(t);

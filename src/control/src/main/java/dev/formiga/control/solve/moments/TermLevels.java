@@ -6,6 +6,7 @@ import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.population.FeedbackBand;
 import dev.formiga.control.model.population.IntervalLoss;
 import dev.formiga.control.model.population.MoveLoss;
+import dev.formiga.control.solve.population.ActionSpacingCheck;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -209,6 +210,23 @@ final class TermLevels {
       }
     }
     return isKept && (isSame || round >= FREE_ROUNDS);
+  }
+
+  /** Refuses Gaussian laws on a grid whose actions would break this term's limit, if it is one. */
+  void requireKept(ActionSpacingCheck check, OutputForecast forecast) {
+    for (int t = stretch.firstStoredStep(); t < stretch.lawSteps(); t++) {
+      int move = stretch.move(t);
+      IntervalLoss limit = term.loss().moves().get(move).limit().orElse(null);
+      if (limit == null) continue;
+      double shift = bias[stretch.bin(t)];
+      IntervalLoss planned =
+          IntervalLoss.limit(
+              new double[] {penalty.low[t] + shift},
+              new double[] {penalty.high[t] + shift},
+              new double[] {limit.tolerance()},
+              range);
+      check.require(term, t - stretch.firstStoredStep(), move, planned, forecast.mean(t));
+    }
   }
 
   /** Narrows a band to this term's limits, if it has any, less the margins that feedback needs. */

@@ -117,11 +117,6 @@ final class DualNewton {
     return bound - Math.min(fleet.restartBias(), tolerance() / 8);
   }
 
-  /** Whether it has found prices whose law meets the limits, even if the gap has not closed. */
-  boolean hasPrices() {
-    return Double.isFinite(cost);
-  }
-
   /** The losses, within the fleet's reach. */
   Losses losses() {
     return losses;
@@ -138,7 +133,8 @@ final class DualNewton {
   }
 
   /**
-   * Leaves in the fleet a law whose cost is within the gap of the bound.
+   * Leaves in the fleet a law whose cost is within the gap of the bound. If some class has
+   * features, any prices whose law meets the limits will do.
    *
    * @param place where the objective stands, for a refusal
    * @throws UnmetLimitsException if no law meets the limits
@@ -151,7 +147,11 @@ final class DualNewton {
     // Under a very large weight, no law of floats may come nearer to the bound.
     if (!solved && !(cost - bound <= tolerance() + losses.roundingLoss())) {
       if (excess > 1) limitSearch.refuseIfUnmet();
-      if (!(fleet.span.isCycle() && runGradually(progress))) throw notConverged(place);
+      if (!(fleet.span.isCycle() && runGradually(progress))) {
+        // A search of the weights needs only first prices, and a bound that need not be close.
+        if (fleet.hasFeatures() && Double.isFinite(cost)) return;
+        throw notConverged(place);
+      }
     }
     if (!holdsBest) ascent.restart(losses, bestPrices, bestEffort);
   }

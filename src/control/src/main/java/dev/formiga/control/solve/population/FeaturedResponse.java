@@ -4,6 +4,7 @@ import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.solve.finite.LawSink;
 import dev.formiga.control.solve.parametric.FeatureSteps;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * A class whose law has features, over one span. It sets the class's law from the weights θ, given
@@ -16,6 +17,9 @@ final class FeaturedResponse {
   private final FeatureSteps steps;
   private final Span span;
   private final double[][] logTilted;
+
+  /** For each stage, the one whose weights it takes. */
+  private final int[] weightStages;
 
   /** The class with a projection that only copies ln c̃, and its recursion. */
   private final ClassProblem copying;
@@ -32,6 +36,7 @@ final class FeaturedResponse {
     this.response = response;
     this.steps = steps;
     this.span = span;
+    weightStages = IntStream.range(0, span.stages()).map(span.weightStage()).toArray();
     flow = response.flow;
     ClassModel model = flow.model;
     logTilted = new double[model.actions][model.states];
@@ -86,9 +91,13 @@ final class FeaturedResponse {
     return thetas;
   }
 
-  /** Makes the law that of some weights, which it first moves within their bounds. */
+  /**
+   * Makes the law that of some weights. It first moves them within their bounds, and makes them
+   * equal at stages that share theirs.
+   */
   void setLaw(double[][] thetas) {
     for (int s = 0; s < thetas.length; s++) {
+      System.arraycopy(thetas[weightStages[s]], 0, thetas[s], 0, thetas[s].length);
       steps.clamp(thetas[s]);
       steps.writeLaw(span.moves().get(s), thetas[s], flow.law[s]);
     }
@@ -121,12 +130,30 @@ final class FeaturedResponse {
           steps.differentiate(
               span.moves().get(s), thetas[s], masses, tilt(s, prices), response.values[s]);
       scale(response.values[s], raised);
-      gradient[s] = slopes[s].gradient();
     }
+    shareGradients(gradient);
     return flow.model.share
         * (span.isCycle()
             ? cycleCost
             : Vectors.expectation(flow.model.initial, response.values[0]));
+  }
+
+  /**
+   * Gives stages that share their weights the mean of their gradients. A weight that a bound holds
+   * at the stage whose weights they take is held at all of them.
+   */
+  private void shareGradients(double[][] gradient) {
+    int[] counts = new int[gradient.length];
+    Arrays.setAll(gradient, s -> new double[slopes[s].gradient().length]);
+    for (int s = 0; s < gradient.length; s++) {
+      double[] mean = gradient[weightStages[s]];
+      double[] ofOwner = slopes[weightStages[s]].gradient();
+      int count = ++counts[weightStages[s]];
+      for (int j = 0; j < mean.length; j++) {
+        if (ofOwner[j] != 0) mean[j] += (slopes[s].gradient()[j] - mean[j]) / count;
+      }
+    }
+    Arrays.setAll(gradient, s -> gradient[weightStages[s]].clone());
   }
 
   private static void scale(double[] values, double factor) {
@@ -135,6 +162,6 @@ final class FeaturedResponse {
 
   /** Multiplies by the inverse of the Fisher metric where it last differentiated. */
   void precondition(double[][] vector, double[][] out) {
-    Arrays.setAll(out, s -> slopes[s].natural().apply(vector[s]));
+    Arrays.setAll(out, s -> slopes[weightStages[s]].natural().apply(vector[s]));
   }
 }

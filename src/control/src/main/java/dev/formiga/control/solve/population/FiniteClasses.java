@@ -11,12 +11,14 @@ import dev.formiga.control.model.population.PopulationLoss;
 import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Schedule;
+import dev.formiga.runtime.law.Law;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -68,8 +70,10 @@ public final class FiniteClasses {
    * and then the scenario's named outputs.
    *
    * @param priced the positions of the terms whose outputs have prices
+   * @param weightStep for each step, the one whose weights it takes in a law with features
    */
-  public FinitePlan plan(List<BoundTerm> terms, int[] priced, int steps) {
+  public FinitePlan plan(
+      List<BoundTerm> terms, int[] priced, int steps, IntUnaryOperator weightStep) {
     Schedule schedule = scenario.schedule();
     List<PopulationLoss> outputs = new ArrayList<>(terms.stream().map(BoundTerm::loss).toList());
     for (NamedOutput output : scenario.outputs()) {
@@ -89,11 +93,24 @@ public final class FiniteClasses {
         IntStream.range(0, steps)
             .mapToObj(t -> schedule.holds() ? Math.min(t, schedule.horizon()) : schedule.move(t))
             .toList();
-    Span span = new Span(moves, false, List.of(), Optional.empty());
+    Span span = new Span(moves, false, List.of(), Optional.empty(), weightStep);
     return new FinitePlan(
         new FleetResponse(models, outputs, span),
         positions.stream().map(c -> scenario.classes().get(c).name()).toList(),
         priced);
+  }
+
+  /**
+   * The check of their Gaussian laws, whose steps are those of the stored laws.
+   *
+   * @param laws those of all the fleet's classes, which start at a step of the plan
+   */
+  public ActionSpacingCheck spacingCheck(FinitePlan plan, List<Law> laws, int firstStep) {
+    return new ActionSpacingCheck(
+        scenario.population(),
+        laws,
+        positions,
+        (position, step) -> plan.marginal(positions.indexOf(position), firstStep + step));
   }
 
   /** What a class adds to one of the fleet's outputs, which is 0 if it has none of that name. */

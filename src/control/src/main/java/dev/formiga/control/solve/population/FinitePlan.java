@@ -8,11 +8,15 @@ import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.law.Law;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The laws of some {@link FiniteClasses} over a number of steps, which are the best responses to
- * prices that a search changes. Prices and means are laid out by output and then by step.
+ * prices that a search changes. A class with features counts as free until {@link #searchWeights}.
+ * Prices and means are laid out by output and then by step.
  */
 public final class FinitePlan {
   private static final int MAX_NEWTON_STEPS = 20;
@@ -31,6 +35,9 @@ public final class FinitePlan {
 
   /** The gap at the prices that were last given. */
   private double firstGap;
+
+  /** What sets the laws in place of the ascent, once they have their features. */
+  private @Nullable WeightDescent weights;
 
   FinitePlan(FleetResponse fleet, List<String> names, int[] priced) {
     this.fleet = fleet;
@@ -66,6 +73,7 @@ public final class FinitePlan {
    * under those prices, with their own costs.
    */
   public double respond(double[][] prices, double[][] targets, double[][] slopes) {
+    weights = null;
     double[][][] start = Prices.zeros(losses);
     for (int t = 0; t < steps(); t++) {
       for (int k = 0; k < priced.length; k++) {
@@ -107,6 +115,23 @@ public final class FinitePlan {
     return values;
   }
 
+  /** Whether the family of some class has features. */
+  public boolean hasFeatures() {
+    return fleet.hasFeatures();
+  }
+
+  /**
+   * Keeps each class to its features, and leaves the laws to the descent that it returns, until the
+   * next {@link #respond}.
+   *
+   * @param terms each term's loss at a step
+   * @param prices by term and step, those at which free laws are about the best for the losses
+   */
+  public WeightDescent searchWeights(List<IntFunction<IntervalLoss>> terms, double[][] prices) {
+    weights = new WeightDescent(fleet, terms, prices);
+    return weights;
+  }
+
   /** Their part of the mean of all agents' own costs, over the steps from one up to another. */
   public double cost(int from, int to) {
     return fleet.mean(each -> each.flow.cost(from, to));
@@ -130,12 +155,21 @@ public final class FinitePlan {
         .orElseThrow();
   }
 
+  /** A class's spread over its states at the start of a step. */
+  double[] marginal(int c, int step) {
+    return fleet.classes.get(c).flow.marginals[step];
+  }
+
   /** A class's law, over the steps from one up to another. */
   public Law law(int c, int from, int to) {
     BestResponse response = fleet.classes.get(c);
+    Optional<Law> featured =
+        Optional.ofNullable(weights).flatMap(found -> found.law(response, from, to));
+    if (featured.isPresent()) return featured.get();
     Plant plant = response.flow.model.problem.mdp().plant();
     TableBuilder table = new TableBuilder(plant.states(), plant.actions(), to - from);
-    SpanPlan.store(response, ascent.prices(), from, to, table, 0);
+    double[][][] responded = weights == null ? ascent.prices() : weights.responded();
+    SpanPlan.store(response, responded, from, to, table, 0);
     return table.build();
   }
 }

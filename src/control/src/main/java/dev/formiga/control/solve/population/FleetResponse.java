@@ -80,6 +80,15 @@ final class FleetResponse {
         : Optional.of(new FleetResponse(rest, statedLosses, span));
   }
 
+  /** The same classes under other losses. It shares their laws with this. */
+  FleetResponse withLosses(MoveLoss[][] losses) {
+    return new FleetResponse(classes, losses, span);
+  }
+
+  boolean hasFeatures() {
+    return classes.stream().anyMatch(each -> each.flow.model.features.isPresent());
+  }
+
   /** The move that a schedule holds comes after the horizon's, and has the last one's losses. */
   private static MoveLoss[] lossesAt(List<PopulationLoss> terms, int move) {
     return terms.stream()

@@ -46,7 +46,7 @@ final class PlanSummary {
   /** Stores each class's law, and gives it the whole fleet's figures. */
   List<Solution> solutions() {
     List<Law> laws = plan.store();
-    new ActionSpacingCheck(problem, plan, laws).require();
+    ActionSpacingCheck.require(problem, plan, laws);
     double cost = plan.cost();
     summary.put("bound", Math.min(plan.bound(), cost));
     summary.put("iterations", plan.iterations());

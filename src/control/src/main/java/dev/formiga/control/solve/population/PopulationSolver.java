@@ -60,13 +60,7 @@ public final class PopulationSolver implements Solver {
             .map(side -> problem.terms().get(side.term()).loosening(side.change()))
             .collect(Collectors.joining(", and "));
     Location at = involved.isEmpty() ? location : involved.get(0).term().header().location();
-    if (!unmet.isProved()) {
-      return at.error(
-          "no weights were found that keep the limits "
-              + when
-              + ", although a law with no features can",
-          "Add features, remove controller, or " + nearest);
-    }
+    if (!unmet.isProved()) return UnmetLimitsException.ofWeights(at, when, nearest);
     return at.error(
         "no law meets the limits: they cannot all hold " + when,
         nearest.isEmpty() ? "Loosen them" : "For the nearest limit that can be met, " + nearest);

@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.population;
 
-import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.internal.input.Names;
 import dev.formiga.control.io.Location;
@@ -135,14 +134,9 @@ final class PriceSolver {
       }
     }
     DualNewton newton = new DualNewton(fleet, gap);
-    boolean hasFeatures = models.stream().anyMatch(model -> model.features.isPresent());
-    try {
-      newton.run(
-          earlier.isEmpty() ? Optional.empty() : Optional.of(start), location.place(), progress);
-    } catch (NotConvergedException gapTooWide) {
-      // A search of the weights needs only first prices, and a bound that need not be close.
-      if (!hasFeatures || !newton.hasPrices()) throw gapTooWide;
-    }
+    boolean hasFeatures = fleet.hasFeatures();
+    newton.run(
+        earlier.isEmpty() ? Optional.empty() : Optional.of(start), location.place(), progress);
     SpanPlan plan =
         hasFeatures ? searchWeights(fleet, newton, start, progress) : new SpanPlan(fleet, newton);
     if (!schedule.isEndless() || plan.meetsGapWhenRounded(newton)) return plan;

@@ -1,5 +1,7 @@
 package dev.formiga.control.solve.population;
 
+import dev.formiga.control.io.InputException;
+import dev.formiga.control.io.Location;
 import java.util.List;
 import java.util.function.IntSupplier;
 
@@ -7,7 +9,7 @@ import java.util.function.IntSupplier;
  * No law meets all the limits, or none was found that does. It says by when they conflict, and how
  * far they must give way.
  */
-final class UnmetLimitsException extends RuntimeException {
+public final class UnmetLimitsException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   /**
@@ -35,6 +37,19 @@ final class UnmetLimitsException extends RuntimeException {
     this.isInLongRun = isInLongRun;
     this.isProved = isProved;
     this.relaxations = relaxations;
+  }
+
+  /**
+   * The refusal of limits that only a law with no features was found to keep, to throw.
+   *
+   * @param loosening the advice on how far they must give way
+   */
+  public static InputException ofWeights(Location at, String when, String loosening) {
+    return at.error(
+        "no weights were found that keep the limits "
+            + when
+            + ", although a law with no features can",
+        "Add features, remove controller, or " + loosening);
   }
 
   /** The first move by which the limits cannot all hold. Each call may search for it at length. */

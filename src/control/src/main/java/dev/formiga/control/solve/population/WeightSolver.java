@@ -39,10 +39,11 @@ final class WeightSolver {
    */
   private static final double FURTHER = 1.1;
 
+  final AugmentedLagrangian function;
+
   private final FleetResponse fleet;
   private final DualNewton free;
   private final List<FeaturedResponse> featured = new ArrayList<>();
-  private final AugmentedLagrangian function;
   private final MultiplierSearch search;
 
   /** Takes the fleet, and the finished design of its free laws. */
@@ -81,10 +82,7 @@ final class WeightSolver {
       enough = FURTHER * earlier.get().aboveBound();
     }
     if (best == null || !search.isNearBound(best, enough)) {
-      Candidate fresh = fromHighEffort(HIGH, StoppingRule.CENTRED);
-      if (!search.isNearBound(fresh, 0)) fresh = fresh.orBetter(fromFreeLaw(fresh));
-      if (!fresh.keepsLimits())
-        fresh = fresh.orBetter(fromHighEffort(VERY_HIGH, StoppingRule.ROUGH));
+      Candidate fresh = bestOfStarts();
       if (fresh.keepsLimits() && (best == null || fresh.isBetterThan(best)))
         fresh = search.run(fresh, StoppingRule.FINE);
       best = best == null ? fresh : best.orBetter(fresh);
@@ -107,6 +105,13 @@ final class WeightSolver {
                 best.stiffness(),
                 search.steps(),
                 best.isSettled())));
+  }
+
+  /** A rough search from each start that may be needed, and the best point that they reach. */
+  Candidate bestOfStarts() {
+    Candidate best = fromHighEffort(HIGH, StoppingRule.CENTRED);
+    if (!search.isNearBound(best, 0)) best = best.orBetter(fromFreeLaw(best));
+    return best.keepsLimits() ? best : best.orBetter(fromHighEffort(VERY_HIGH, StoppingRule.ROUGH));
   }
 
   private Candidate start(List<double[][]> thetas, double effort) {

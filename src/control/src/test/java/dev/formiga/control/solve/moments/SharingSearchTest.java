@@ -27,7 +27,7 @@ class SharingSearchTest {
       {plant: {type: equations, state: {x: {values: [0, 1]}}, action: {u: {values: [0, 1]}}, next: {x: u}}, outputs: {power: u}}""";
 
   /** At a price p, one draws 1 − p on average. */
-  private static final String DIAL =
+  static final String DIAL =
       """
       {plant: {type: linear, states: [x], actions: [u], A: [[0]], B: [[1]], noise: [[0.25]]}, ideal: {action: {mean: [1], covariance: [[1]]}}, outputs: {power: u}}""";
 
@@ -36,15 +36,15 @@ class SharingSearchTest {
       """
       {plant: {type: equations, state: {x: {values: [0, 1]}}, action: {u: {values: [0, 1]}}, next: {x: u}}, ideal: {action: {cost: 2*abs(u - x)}}, cost: 0.5*(1 - x), outputs: {power: x}}""";
 
-  private static final String STORE =
+  static final String STORE =
       """
       {plant: {type: linear, states: [x], actions: [u], A: [[0.5]], B: [[0.5]], noise: [[0.16]]}, initial: {mean: [0], covariance: [[0.25]]}, ideal: {action: {covariance: [[0.25]]}}, cost: (x - 1)^2, outputs: {power: u}}""";
 
-  private static final String STORE_ON_GRID =
+  static final String STORE_ON_GRID =
       """
       {plant: {type: equations, state: {x: {range: [-3, 4], points: 101}}, action: {u: {range: [-3, 3], points: 13}}, next: {x: {mean: 0.5*x + 0.5*u, std: 0.4}}}, initial: {normal: {x: {mean: 0, std: 0.5}}}, ideal: {action: {normal: {u: {mean: 0, std: 0.5}}}}, cost: (x - 1)^2, outputs: {power: u}}""";
 
-  private static String fleet(String first, int agents, String second, String rest) {
+  static String fleet(String first, int agents, String second, String rest) {
     return """
         swarm:
           classes:
@@ -55,7 +55,7 @@ class SharingSearchTest {
         .formatted(agents, first, 100 - agents, second, rest);
   }
 
-  private static double[] series(Solution solution, String key) {
+  static double[] series(Solution solution, String key) {
     return solution.planned().find(key).orElseThrow();
   }
 
@@ -169,12 +169,9 @@ class SharingSearchTest {
   }
 
   @Test
-  void featuresOnAGridAndListedOutputsAreRefused() {
-    String rest = "horizon: 3\nobjective: {type: limit, output: %s, max: 0.4}";
-    String featured =
-        SWITCH.replace("outputs:", "controller: {family: exponential, features: [u]}, outputs:");
-    assertRefused(fleet(featured, 60, DIAL, rest.formatted("power")), "a law with features");
-    assertRefused(fleet(SWITCH, 60, DIAL, rest.formatted("[0, 1]")), "states are continuous");
+  void aListedOutputIsRefused() {
+    String rest = "horizon: 3\nobjective: {type: limit, output: [0, 1], max: 0.4}";
+    assertRefused(fleet(SWITCH, 60, DIAL, rest), "states are continuous");
   }
 
   @ParameterizedTest
