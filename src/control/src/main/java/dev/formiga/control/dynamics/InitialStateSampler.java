@@ -1,5 +1,7 @@
 package dev.formiga.control.dynamics;
 
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.internal.numerics.CategoricalSampler;
 import dev.formiga.runtime.space.Space;
 
@@ -7,6 +9,17 @@ import dev.formiga.runtime.space.Space;
 public interface InitialStateSampler {
   /** Overwrites every point's state with an independent draw. */
   void draw(Points points, Noise noise);
+
+  /** This sampler, with each periodic variable of a space moved into its range. */
+  default InitialStateSampler wrappedInto(Space space) {
+    return (points, noise) -> {
+      draw(points, noise);
+      for (int v = 0; v < points.state.length; v++) {
+        Axis circle = space.circle(v);
+        if (circle != null) Circular.wrap(circle, points.state[v], points.count());
+      }
+    };
+  }
 
   /** Draws the states of a finite space in proportion to their weights. */
   static InitialStateSampler of(Space space, double[] weights) {

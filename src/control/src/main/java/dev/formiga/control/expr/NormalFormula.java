@@ -1,5 +1,6 @@
 package dev.formiga.control.expr;
 
+import java.util.Arrays;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
@@ -22,12 +23,34 @@ public record NormalFormula(Formula mean, Formula std) {
       throw undefined(std, stdValue, slots, at, scope, "Make it 0 or more on the whole grid");
   }
 
+  /** Whether a number can be the std of an ideal, which must have a density. */
+  public static boolean isIdealStd(double value) {
+    return value > 0 && Double.isFinite(value);
+  }
+
+  /**
+   * Refuses a value of the std, computed at the slots, that no ideal can have.
+   *
+   * @param where why that point matters, as in "on the path"
+   */
+  public void checkIdealStd(
+      double value, List<String> slots, double[] at, Scope scope, String where) {
+    if (isIdealStd(value)) return;
+    throw std.location()
+        .error(
+            describe(std, value, slots, Arrays.copyOf(at, slots.size()), scope) + ", " + where,
+            "Keep it finite and above 0 wherever the plant may go, as in 0.1 + x^2 or max(x, 0.1)");
+  }
+
   private static InputException undefined(
       Formula formula, double value, List<String> slots, double[] at, Scope scope, String fix) {
+    return formula.location().error(describe(formula, value, slots, at, scope), fix);
+  }
+
+  private static String describe(
+      Formula formula, double value, List<String> slots, double[] at, Scope scope) {
     String where = Numbers.atPoint(slots, at, slot -> formula.uses(slot, scope));
-    return formula
-        .location()
-        .error(formula.location().path() + " is " + Numbers.show(value) + where, fix);
+    return formula.location().path() + " is " + Numbers.show(value) + where;
   }
 
   /** Whether either expression depends on the variable. */

@@ -67,7 +67,7 @@ public final class TruePlant {
   /** Builds a sampler of the first state, which may take as long as a pass over the states. */
   public InitialStateSampler start() {
     if (scenario.correlatedStart().isPresent())
-      return wrapped(scenario.correlatedStart().get().sampler());
+      return scenario.correlatedStart().get().sampler().wrappedInto(plant.states());
     Distribution initial =
         scenario.ideals() instanceof Ideals.Finite ideals && !plant.hasExactKernel()
             ? ideals.initial()
@@ -78,16 +78,6 @@ public final class TruePlant {
             () ->
                 plant.start(
                     scenario.ideals(), () -> new FiniteMdp(scenario).initial(), conditions));
-  }
-
-  private InitialStateSampler wrapped(InitialStateSampler sampler) {
-    return (points, noise) -> {
-      sampler.draw(points, noise);
-      for (int v = 0; v < points.state.length; v++) {
-        Axis circle = plant.states().circle(v);
-        if (circle != null) Circular.wrap(circle, points.state[v], points.count());
-      }
-    };
   }
 
   /** For each state variable, whether it only ever holds the values of its grid. */

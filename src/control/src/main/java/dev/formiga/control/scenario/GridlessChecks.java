@@ -13,13 +13,11 @@ final class GridlessChecks {
   static void require(Scenario scenario) {
     Ideals.Finite ideals = (Ideals.Finite) scenario.ideals();
     List<String> states = scenario.plant().states().variables();
-    List<String> all = scenario.plant().variables();
-    for (String name : states) all.add("prev_" + name);
     Distribution initial = ideals.initial();
-    if (initial != null) requireNormals(initial, states, all);
+    if (initial != null) requireNormals(initial, states);
     if (initial != null && scenario.hasHorizon()) requireStart(initial, scenario);
-    requireNormals(ideals.action(), scenario.plant().actions().variables(), all);
-    if (ideals.state() != null) requireNormals(ideals.state(), states, all);
+    requireNormals(ideals.action(), scenario.plant().actions().variables());
+    if (ideals.state() != null) requireNormals(ideals.state(), states);
     if (!scenario.costs().forbidden().isEmpty())
       throw scenario.unsupported(
           "forbid",
@@ -40,11 +38,8 @@ final class GridlessChecks {
     }
   }
 
-  /**
-   * Requires nothing but normals, whose means name none of their own variables and whose stds name
-   * no variable at all.
-   */
-  private static void requireNormals(Distribution given, List<String> own, List<String> all) {
+  /** Requires nothing but normals, whose means and stds name none of their own variables. */
+  private static void requireNormals(Distribution given, List<String> own) {
     Location at = given.location();
     if (!given.hasOnlyNormals())
       throw at.error(
@@ -56,7 +51,7 @@ final class GridlessChecks {
         .forEach(
             normal -> {
               requireFreeOf(normal.mean(), own, given);
-              requireFreeOf(normal.std(), all, given);
+              requireFreeOf(normal.std(), own, given);
             });
   }
 

@@ -87,8 +87,8 @@ final class AgentReader {
     if (initial.isEmpty() && root.find("initial").isPresent()) builder.nominalInitial();
     if (written.isPresent()) builder.idealStateIsPlant();
     if (!(plant instanceof FinitePlant) && !plant.isGridless()) {
-      state.ifPresent(node -> idealState(node, plant, builder));
-      action.ifPresent(node -> idealAction(node, plant, builder));
+      state.ifPresent(node -> ideal(node, plant.states(), plant.scope(), new Setters(builder::idealState, builder::idealState), new Setters(builder::idealStatePrecision, builder::idealStatePrecision)));
+      action.ifPresent(node -> ideal(node, plant.actions(), plant.scope(), new Setters(builder::idealAction, builder::idealAction), new Setters(builder::idealActionPrecision, builder::idealActionPrecision)));
       initial.ifPresent(node -> normal(node, "covariance", plant.states(), builder::initial));
       return;
     }
@@ -103,56 +103,27 @@ final class AgentReader {
     problems.throwIfAny();
   }
 
-  private static void idealState(Node node, Plant plant, ScenarioBuilder builder) {
-    Space states = plant.states();
-    if (hasCovariance(node))
-      ideal(node, "covariance", states, plant.scope(), builder::idealState, builder::idealState);
-    else
-      ideal(
-          node,
-          "precision",
-          states,
-          plant.scope(),
-          builder::idealStatePrecision,
-          builder::idealStatePrecision);
-  }
-
-  private static void idealAction(Node node, Plant plant, ScenarioBuilder builder) {
-    Space actions = plant.actions();
-    if (hasCovariance(node))
-      ideal(node, "covariance", actions, plant.scope(), builder::idealAction, builder::idealAction);
-    else
-      ideal(
-          node,
-          "precision",
-          actions,
-          plant.scope(),
-          builder::idealActionPrecision,
-          builder::idealActionPrecision);
-  }
-
-  /** A linear plant's ideal gives either a covariance or a precision. */
-  private static boolean hasCovariance(Node ideal) {
-    ideal.allow("mean", "covariance", "precision");
-    return ideal.either("covariance", "precision").equals("covariance");
-  }
-
-  /** Reads a linear plant's ideal as numbers, or as expressions if some entry names anything. */
-  private static void ideal(
-      Node node,
-      String key,
-      Space space,
-      Scope scope,
+  /** The builder's two methods for one form of a linear plant's ideal. */
+  private record Setters(
       BiConsumer<double[], double[][]> byNumbers,
-      BiConsumer<String[], String[][]> byExpressions) {
+      BiConsumer<String[], String[][]> byExpressions) {}
+
+  /**
+   * Reads a linear plant's ideal, which gives either a covariance or a precision. It reads numbers,
+   * or expressions if some entry names anything.
+   */
+  private static void ideal(
+      Node node, Space space, Scope scope, Setters withCovariance, Setters withPrecision) {
+    String key = node.allow("mean", "covariance", "precision").either("covariance", "precision");
+    Setters setters = key.equals("covariance") ? withCovariance : withPrecision;
     Optional<Node> mean = node.find("mean");
     if (Stream.concat(mean.stream(), Stream.of(node.get(key)))
         .noneMatch(part -> MatrixReader.hasNames(part, scope))) {
-      normal(node, key, space, byNumbers);
+      normal(node, key, space, setters.byNumbers);
       return;
     }
     String[] zeros = Collections.nCopies(space.dimension(), "0").toArray(String[]::new);
-    byExpressions.accept(
+    setters.byExpressions.accept(
         mean.map(MatrixReader::row).orElse(zeros), MatrixReader.rows(node.get(key), scope));
   }
 

@@ -72,16 +72,19 @@ final class ExpectedMeanAction {
           : Optional.empty();
     }
     double[] mean = new double[law.actions().dimension()];
-    if (!((GaussianLaw) law).sampler().mean(step, state, mean)) return Optional.empty();
-    double[] std = law.variances(step).orElseThrow();
+    GaussianLaw normal = (GaussianLaw) law;
+    GaussianLaw.GaussianSampler draws = normal.sampler();
+    if (!draws.mean(step, state, mean)) return Optional.empty();
+    double[] std = new double[mean.length];
     for (int v = 0; v < mean.length; v++) {
+      double variance = draws.scale(v) * draws.scale(v) * normal.covariance(step, v, v);
       Axis limits = law.actions().axis(v);
       if (limits != null)
         mean[v] =
             limits.isPeriodic()
                 ? limits.wrap(mean[v])
-                : clampedMean(mean[v], Math.sqrt(std[v]), limits);
-      std[v] = Math.sqrt(std[v] / (double) agents);
+                : clampedMean(mean[v], Math.sqrt(variance), limits);
+      std[v] = Math.sqrt(variance / (double) agents);
     }
     return Optional.of(Input.around(mean, std));
   }
@@ -89,6 +92,7 @@ final class ExpectedMeanAction {
   /** Each agent clamps its own draw, so near a limit the fleet's mean falls short of the law's. */
   private static double clampedMean(double mean, double std, Axis limits) {
     double clamped = Math.max(limits.min(), Math.min(limits.max(), mean));
+    if (std == 0) return clamped;
     return clamped
         + std * NormalLoss.at(Math.abs(mean - limits.min()) / std)
         - std * NormalLoss.at(Math.abs(mean - limits.max()) / std);

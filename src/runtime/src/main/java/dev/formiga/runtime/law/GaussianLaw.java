@@ -19,17 +19,19 @@ import org.jspecify.annotations.Nullable;
  * u ~ Normal(K_t φ(x) + k_t, L_t L_tᵀ), clamped to the actions' axes where they have any, or
  * wrapped round a periodic one. The law of a linear plant has its state variables as φ. Features
  * see a periodic variable within its range. A law may hold only near a {@link PlannedPath}, and its
- * features are then the state variables.
+ * features are then the state variables. Another law may have {@link #scales}.
  */
 public final class GaussianLaw implements Law {
   static final int KIND = 2;
   static final int KIND_WITH_PATH = 4;
+  static final int KIND_WITH_SCALES = 6;
 
   private static final String NOT_CONTINUOUS = "a Gaussian law's actions are not continuous";
 
   private final Space states;
   private final Space actions;
   private final Features features;
+  private final Features scales;
   private final int[] blockOfStep;
   private final double[][] blocks;
   private final double[] low;
@@ -57,7 +59,7 @@ public final class GaussianLaw implements Law {
       FeatureSignals signals,
       int[] blockOfStep,
       List<double[]> blocks) {
-    this(states, actions, features, signals, blockOfStep, blocks, null);
+    this(states, actions, features, List.of(), signals, blockOfStep, blocks, null);
   }
 
   /** A law about a path, with a block for each step. */
@@ -66,6 +68,7 @@ public final class GaussianLaw implements Law {
         path.states(),
         actions,
         path.states().variables(),
+        List.of(),
         FeatureSignals.NONE,
         IntStream.range(0, blocks.size()).toArray(),
         blocks,
@@ -77,6 +80,7 @@ public final class GaussianLaw implements Law {
       Space states,
       Space actions,
       List<String> features,
+      List<String> scales,
       FeatureSignals signals,
       int[] blockOfStep,
       List<double[]> blocks,
@@ -85,6 +89,10 @@ public final class GaussianLaw implements Law {
     this.states = states;
     this.actions = actions;
     this.features = new Features(features, states.variables(), signals);
+    this.scales = new Features(scales, states.variables(), signals);
+    Decoder.require(
+        scales.isEmpty() || (path == null && scales.size() == actions.dimension()),
+        "the scales do not fit the law");
     signals.check(blockOfStep.length);
     this.blockOfStep = blockOfStep.clone();
     this.blocks = blocks.toArray(new double[0][]);
@@ -111,6 +119,19 @@ public final class GaussianLaw implements Law {
     } else {
       Decoder.require(actions instanceof RealSpace, NOT_CONTINUOUS);
     }
+  }
+
+  /** This law with other {@link #scales}, which may name what its features may. */
+  public GaussianLaw scaledBy(List<String> texts) {
+    return new GaussianLaw(
+        states,
+        actions,
+        features.texts(),
+        texts,
+        features.signals(),
+        blockOfStep,
+        List.of(blocks),
+        path);
   }
 
   @Override
@@ -140,7 +161,7 @@ public final class GaussianLaw implements Law {
 
   @Override
   public boolean dependsOnState() {
-    return features.size() > 0;
+    return features.size() + scales.size() > 0;
   }
 
   @Override
@@ -167,6 +188,7 @@ public final class GaussianLaw implements Law {
 
   @Override
   public Optional<double[]> variances(int step) {
+    if (scales.size() > 0) return Optional.empty();
     double[] variances = new double[low.length];
     for (int i = 0; i < variances.length; i++) variances[i] = covariance(step, i, i);
     return Optional.of(variances);
@@ -202,6 +224,14 @@ public final class GaussianLaw implements Law {
   /** The features φ. */
   public Features features() {
     return features;
+  }
+
+  /**
+   * A function of the state for each action variable, by which its row of L is multiplied, or none.
+   * A value that is not finite and above 0 counts as 0, so that the action is then its mean.
+   */
+  public Features scales() {
+    return scales;
   }
 
   /** An entry of K_t. */
@@ -240,7 +270,17 @@ public final class GaussianLaw implements Law {
     private final double[] point = new double[features.slots().size()];
     private final double[] values = new double[features.size()];
 
+    private final double[] scaleValues = new double[scales.size()];
+
     private GaussianSampler() {}
+
+    /** What multiplies an action variable's row of L, at the state of the last {@link #mean}. */
+    public double scale(int action) {
+      if (scaleValues.length == 0) return 1;
+      return scaleValues[action] > 0 && Double.isFinite(scaleValues[action])
+          ? scaleValues[action]
+          : 0;
+    }
 
     /** Writes K_t φ(x) + k_t, before clamping. Returns false where {@link #sample} would. */
     public boolean mean(int step, double[] state, double[] mean) {
@@ -248,6 +288,7 @@ public final class GaussianLaw implements Law {
       for (int v = 0; v < states.dimension(); v++)
         point[v] = path == null ? states.wrap(v, state[v]) : path.nearestTurn(step, v, state[v]);
       features.evaluate(step, point, values);
+      scales.evaluate(step, point, scaleValues);
       for (int i = 0; i < low.length; i++) {
         double sum = offset(step, i);
         for (int k = 0; k < values.length; k++) sum += gain(step, i, k) * values[k];
@@ -262,11 +303,11 @@ public final class GaussianLaw implements Law {
       return mean(step, state, action) && drawAbout(step, random, action);
     }
 
-    /** Replaces a mean by a draw about it. Returns false if that is not finite. */
+    /** Replaces the last mean by a draw about it. Returns false if that is not finite. */
     public boolean drawAbout(int step, RandomGenerator random, double[] action) {
       for (int k = 0; k < low.length; k++) {
         double noise = random.nextGaussian();
-        for (int i = k; i < low.length; i++) action[i] += factor(step, i, k) * noise;
+        for (int i = k; i < low.length; i++) action[i] += scale(i) * factor(step, i, k) * noise;
         action[k] = clamp(k, action[k]);
         if (!Double.isFinite(action[k])) return false;
       }
@@ -277,7 +318,7 @@ public final class GaussianLaw implements Law {
   @Override
   public void write(Encoder out) throws IOException {
     features.signals().write(out);
-    out.i32(path == null ? KIND : KIND_WITH_PATH);
+    out.i32(path != null ? KIND_WITH_PATH : scales.size() > 0 ? KIND_WITH_SCALES : KIND);
     if (path == null) {
       out.texts(features.texts());
       out.i32s(blockOfStep);
@@ -286,6 +327,7 @@ public final class GaussianLaw implements Law {
     }
     out.i32(blocks.length);
     for (double[] block : blocks) out.f64s(block);
+    if (scales.size() > 0) out.texts(scales.texts());
   }
 
   static GaussianLaw read(Decoder in, Space states, Space actions, FeatureSignals signals) {

@@ -121,6 +121,13 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
     for (Expression feature : law.features().compiled())
       body.add("  " + expressions.toC(feature) + ",");
     body.add("};");
+    boolean isScaled = law.scales().size() > 0;
+    if (isScaled) {
+      body.add("formiga_real scale[] = {");
+      for (Expression scale : law.scales().compiled())
+        body.add("  " + expressions.toC(scale) + ",");
+      body.add("};");
+    }
     if (tilt != null) body.addAll(shifts(law, tilt));
     body.add(
         "if (!formiga_sample_gaussian(agent, "
@@ -130,6 +137,7 @@ final class CLaws implements Law.Visitor<List<String>, IOException> {
             + ", "
             + bounds
             + (tilt == null ? ", NULL" : ", shift")
+            + (isScaled ? ", scale" : ", NULL")
             + ")) return 0;");
     body.addAll(CCircles.wrapAction(c, law.actions()));
     body.add("return 1;");

@@ -55,7 +55,6 @@ public final class GridlessStart implements InitialStateSampler {
       } else {
         noise.normals(values, count);
         Columns.affine(normal[1], values, normal[0], values, count);
-        Circular.wrap(axis, values, count);
       }
     }
   }

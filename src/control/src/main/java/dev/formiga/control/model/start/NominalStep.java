@@ -1,5 +1,9 @@
 package dev.formiga.control.model.start;
 
+import org.apache.commons.statistics.distribution.NormalDistribution;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import java.util.Collections;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.PointProgram;
 import dev.formiga.control.internal.input.Numbers;
@@ -28,6 +32,8 @@ final class NominalStep {
   /** A value below this share of its range is shown as 0. */
   private static final double NEGLIGIBLE = 1e-7;
 
+  private static final NormalDistribution STANDARD_NORMAL = NormalDistribution.of(0, 1);
+
   final Space states;
   final Space actions;
 
@@ -35,19 +41,27 @@ final class NominalStep {
   private final int n;
   private final int m;
   private final double sharingAgents;
-  private final SparseJacobian idealMeans;
+  private final Distribution ideal;
+  private final List<String> slots;
 
-  /** Each action's std, which is NaN if it has no normal. */
+  /** Each action's ideal mean, and then each one's std. */
+  private final SparseJacobian normals;
+
+  /** Each action's std at the last point, which is NaN if it has no normal. */
   private final double[] idealStds;
 
   /** For each action, the chance that a draw at the last point is not clamped. */
   private final double[] unclamped;
+
+  /** For each action, the derivative of its mean at the last point by its std. */
+  private final double[] byStd;
 
   private final double[] point;
   private int substeps = 1;
 
   NominalStep(StepEquations equations, Distribution ideal, long sharingAgents) {
     this.sharingAgents = sharingAgents;
+    this.ideal = ideal;
     states = equations.states();
     actions = equations.actions();
     step = new DifferentiableStep(equations);
@@ -55,16 +69,17 @@ final class NominalStep {
     m = actions.dimension();
     point = new double[n + m + 1];
     unclamped = new double[m];
+    byStd = new double[m];
     idealStds = Vectors.unknown(m);
-    List<String> slots = equations.slots(List.of());
-    List<Expression> means = new ArrayList<>();
+    slots = equations.slots(List.of());
+    List<Expression> bound = new ArrayList<>(Collections.nCopies(2 * m, new Expression.Constant(0)));
     for (int i = 0; i < m; i++) {
-      NormalFormula normal = ideal.normals().get(actions.variables().get(i));
-      means.add(
-          normal == null ? new Expression.Constant(0) : normal.mean().bind(slots, ideal.scope()));
-      if (normal != null) idealStds[i] = normal.std().bind(slots, ideal.scope()).evaluate(point);
+      NormalFormula normal = normalOf(i);
+      if (normal == null) continue;
+      bound.set(i, normal.mean().bind(slots, ideal.scope()));
+      bound.set(m + i, normal.std().bind(slots, ideal.scope()));
     }
-    idealMeans = new SparseJacobian(means, slots, n);
+    normals = new SparseJacobian(bound, slots, n);
   }
 
   /** The axis of a state variable. */
@@ -83,10 +98,11 @@ final class NominalStep {
    * @param draws a standard normal number for each action, or none for the mean action
    */
   boolean placeAt(double[] state, double... draws) {
-    PointProgram means = idealMeans.program();
+    PointProgram means = normals.program();
     for (int v = 0; v < n; v++) means.slots()[v] = point[v] = states.wrap(v, state[v]);
     means.evaluate();
     for (int i = 0; i < m; i++) {
+      if (!readStd(i)) return false;
       double mean = meanAction(i, means.result(i));
       // The mean of N draws varies √N times less than one draw does.
       double spread = draws.length == 0 ? 0 : drawn(i, means.result(i), draws[i]) - mean;
@@ -94,6 +110,26 @@ final class NominalStep {
     }
     substeps = step.substepsAround(point, Math.max(1, substeps / 2), DifferentiableStep.ACCURACY);
     return substeps > 0;
+  }
+
+  private @Nullable NormalFormula normalOf(int action) {
+    return ideal.normals().get(actions.variables().get(action));
+  }
+
+  /**
+   * Notes an action's std at the point, and returns whether it is valid. An invalid one is refused
+   * within the ranges. Beyond them, the fault is rather that the plant has run away.
+   */
+  private boolean readStd(int action) {
+    NormalFormula normal = normalOf(action);
+    if (normal == null) return true;
+    double std = normals.program().result(m + action);
+    idealStds[action] = std;
+    if (NormalFormula.isIdealStd(std)) return true;
+    if (IntStream.range(0, n).allMatch(v -> point[v] >= axis(v).min() && point[v] <= axis(v).max()))
+      normal.checkIdealStd(
+          std, slots, point, ideal.scope(), "from where initial: nominal follows the plant");
+    return false;
   }
 
   /** E[clamp(μ + σe)] = μ + σ·(ψ((μ − low)/σ) − ψ((high − μ)/σ)), with the normal loss ψ. */
@@ -106,6 +142,8 @@ final class NominalStep {
     double aboveLow = (idealMean - axis.min()) / std;
     double belowHigh = (axis.max() - idealMean) / std;
     unclamped[action] = 1 - tail(aboveLow) - tail(belowHigh);
+    byStd[action] =
+        STANDARD_NORMAL.density(aboveLow) - STANDARD_NORMAL.density(belowHigh);
     // As ψ(−z) = ψ(z) + z, only the distances from the limits enter the losses.
     return Vectors.clamp(idealMean, axis.min(), axis.max())
         + std * (NormalLoss.at(Math.abs(aboveLow)) - NormalLoss.at(Math.abs(belowHigh)));
@@ -139,8 +177,10 @@ final class NominalStep {
     double[] rows = follows.getDDRM().data;
     for (int v = 0; v < n; v++) follows.set(v, v, 1);
     for (int i = 0; i < m; i++) {
-      idealMeans.writeRow(i, rows, (n + i) * n);
+      normals.writeRow(i, rows, (n + i) * n);
       for (int v = 0; v < n; v++) rows[(n + i) * n + v] *= unclamped[i];
+      for (int entry = normals.start(m + i); entry < normals.start(m + i + 1); entry++)
+        rows[(n + i) * n + normals.column(entry)] += byStd[i] * normals.value(entry);
     }
     return jacobian.mult(follows);
   }

@@ -65,11 +65,11 @@ public final class AffineSolver implements Solver {
   }
 
   private Solution stationary() {
-    double[] first = problem.newPath()[0];
+    double[] first = problem.newPoint(0);
     starts.guess(0, first);
     for (int i = 0; i < problem.low.length; i++) first[n + i] = problem.clamp(i, first[n + i]);
     StationaryDesign design =
-        new StationaryDesign(problem, first, starts.most(), scenario.location().near("horizon"));
+        StationaryDesign.of(problem, first, starts.most(), scenario.location().near("horizon"));
     Step held =
         new Step(
             design.law,
@@ -85,20 +85,17 @@ public final class AffineSolver implements Solver {
 
   private Solution alongPath(PathSearch search) {
     List<Step> steps = new ArrayList<>();
-    DMatrixRMaj covariance = problem.initial.covariance().getDDRM();
-    double costOfNoise = LocalLaw.costOfErrors(search.backward.stateCurvatures[0], covariance);
-    List<LocalLaw> laws = new ArrayList<>();
-    for (int t = 0; t < problem.horizon; t++)
-      laws.add(new LocalLaw(problem, search.backward.modelAt(t, search.path()[t])));
+    PathLaws along = new PathLaws(problem, search.path(), search.backward, problem::noiseAt);
+    List<LocalLaw> laws = along.laws;
     OutcomeReach reach = new OutcomeReach(problem);
     // The plant may have had a rare outcome before step 0. This law stands for the one it had then.
     if (startsFromEarlierMoves()) laws.forEach(reach::advance);
-    for (LocalLaw law : laws) {
-      steps.add(new Step(law, LocalLaw.stds(covariance), new double[n], reach.present()));
-      costOfNoise += law.costOfNoise;
-      covariance = LocalLaw.propagate(covariance, law.closedLoop, law.addedCovariance);
-      reach.advance(law);
+    for (int t = 0; t < problem.horizon; t++) {
+      double[] stds = LocalLaw.stds(along.covariances.get(t));
+      steps.add(new Step(laws.get(t), stds, new double[n], reach.present()));
+      reach.advance(laws.get(t));
     }
+    DMatrixRMaj covariance = along.covariances.get(problem.horizon);
     double[] end = search.path()[problem.horizon];
     if (scenario.schedule().repeats()) {
       // With no stated ranges, the caller sets the limits, and so is the one to judge the gap.
@@ -111,7 +108,7 @@ public final class AffineSolver implements Solver {
       steps.add(heldAfter(search.path(), covariance, reach));
       end = steps.get(problem.horizon).point();
     }
-    return solution(steps, end, LocalLaw.stds(covariance), search.cost(), costOfNoise);
+    return solution(steps, end, LocalLaw.stds(covariance), search.pathCost(), along.costOfNoise);
   }
 
   /** Whether the plant has been moving before step 0, and has not just been put at its start. */
@@ -138,7 +135,7 @@ public final class AffineSolver implements Solver {
     double[] end = path[problem.horizon - 1].clone();
     System.arraycopy(path[problem.horizon], 0, end, 0, n);
     StationaryDesign design =
-        new StationaryDesign(problem, end, 1, scenario.location().near("then"));
+        StationaryDesign.of(problem, end, 1, scenario.location().near("then"));
     return new Step(
         design.law,
         design.greatestStds(covariance),

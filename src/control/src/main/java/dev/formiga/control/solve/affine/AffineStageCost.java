@@ -1,5 +1,7 @@
 package dev.formiga.control.solve.affine;
 
+import java.util.function.IntToDoubleFunction;
+import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.expr.ColumnExpression;
 import dev.formiga.control.internal.numerics.Columns;
@@ -25,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * is that of its normal noise alone, as if the outcome of any random variables were known.
  */
 public final class AffineStageCost implements DensityCost {
+  private static final String REACHED = "which a simulated run reached";
+
   private final GridlessIdeals ideals;
   private final GaussianLaw law;
   private final GaussianLaw.GaussianSampler sampler;
@@ -37,6 +41,12 @@ public final class AffineStageCost implements DensityCost {
   private final ColumnExpression halfSquares;
   private final int[] charged;
 
+  /** The ideal state's std of each variable for which it varies, and otherwise null. */
+  private final @Nullable ColumnExpression[] varyingStds;
+
+  /** Whether some std of the ideal action varies. */
+  private final boolean actionStdVaries;
+
   /** The std of each variable's noise, or nothing if some std names a random variable. */
   private final List<Quantity> noises;
 
@@ -46,12 +56,12 @@ public final class AffineStageCost implements DensityCost {
   private final double[] point;
   private final double[] mean;
 
-  /** The step for which the next two fields hold. */
+  /** The step for which the next two fields hold. If a std varies, they hold only at the point. */
   private int preparedStep = -1;
 
   private final double[] idealStds;
 
-  /** The part of the law's divergence that does not depend on the state. */
+  /** The part of the law's divergence that does not depend on the means. */
   private double costOfDraw;
 
   /**
@@ -68,10 +78,14 @@ public final class AffineStageCost implements DensityCost {
     schedule = scenario.schedule();
     effort = scenario.effort();
     int n = plant.states().dimension();
-    halfSquares =
-        new ColumnExpression(
-            ideals.arrival().halfSquares(),
-            ideals.move() == null ? n : n + plant.variables().size());
+    IdealNormals arrival = ideals.arrival();
+    int columns = ideals.move() == null ? n : n + plant.variables().size();
+    halfSquares = new ColumnExpression(arrival.halfSquares(), columns);
+    varyingStds = new ColumnExpression[n];
+    for (int v = 0; v < n; v++) {
+      if (arrival.varies(v)) varyingStds[v] = new ColumnExpression(arrival.boundStd(v), columns);
+    }
+    actionStdVaries = IntStream.range(0, law.actions().dimension()).anyMatch(ideals.action()::varies);
     charged = IntStream.range(0, n).filter(ideals.arrival()::concerns).toArray();
     StepEquations equations = plant.stepEquations().orElseThrow();
     boolean hasRandomStd =
@@ -89,12 +103,11 @@ public final class AffineStageCost implements DensityCost {
     idealStds = new double[mean.length];
   }
 
-  /** The mean of ln(s/S) on arriving at a step, less the ideal's half squares. */
-  static double widths(GridlessIdeals ideals, int t, StepNoise noise) {
+  /** The mean of ln(s/S) less an ideal state's half squares, given each variable's log width. */
+  static double widths(IdealNormals ideal, IntToDoubleFunction logWidth, StepNoise noise) {
     double sum = 0;
     for (int v = 0; v < noise.covariance().numRows; v++) {
-      if (ideals.arrival().concerns(v))
-        sum += ideals.arrival().logWidth(v, t) - (0.5 + noise.logStd(v));
+      if (ideal.concerns(v)) sum += logWidth.applyAsDouble(v) - (0.5 + noise.logStd(v));
     }
     return sum;
   }
@@ -108,8 +121,8 @@ public final class AffineStageCost implements DensityCost {
   @Override
   public double logProbability(int step, double[] seen, double[] shift, double[] action) {
     if (!sampler.mean(step, seen, mean)) return Double.POSITIVE_INFINITY;
-    if (step != preparedStep) prepare(step);
     for (int v = 0; v < seen.length; v++) point[v] = law.states().wrap(v, seen[v]);
+    if (step != preparedStep || actionStdVaries) prepare(step);
     double sum = costOfDraw;
     for (int i = 0; i < mean.length; i++) {
       double z =
@@ -126,10 +139,11 @@ public final class AffineStageCost implements DensityCost {
     point[point.length - 1] = t;
     costOfDraw = 0;
     for (int i = 0; i < mean.length; i++) {
-      idealStds[i] = ideals.action().std(i, t);
+      idealStds[i] = ideals.action().std(i, point);
+      if (Double.isNaN(idealStds[i])) ideals.action().requireStd(i, point, REACHED);
       costOfDraw +=
           law.covariance(step, i, i) / (2 * idealStds[i] * idealStds[i])
-              + ideals.action().logWidth(i, t)
+              + ideals.action().logWidth(i, point)
               - entropy(law.factor(step, i, i));
     }
   }
@@ -143,22 +157,37 @@ public final class AffineStageCost implements DensityCost {
   public void addMoves(int t, double[][] states, double[][] actions, Points next, double[] costs) {
     if (charged.length == 0) return;
     int count = costs.length;
-    double[] slots = new double[ideals.arrival().slots.size()];
-    slots[slots.length - 1] = t + 1;
+    double[] slots = ideals.arrival().slotsAt(t + 1);
     double[][] read = ideals.move() == null ? next.state : joined(next.state, states, actions);
     Columns.affine(1, halfSquares.evaluate(read, slots, count), costs, costs, count);
+    double[] logWidths = new double[varyingStds.length];
+    for (int v : charged) {
+      ColumnExpression varying = varyingStds[v];
+      if (varying == null) logWidths[v] = ideals.arrival().logWidth(v, slots);
+      else addLogStds(v, varying.evaluate(read, slots, count), read, slots, costs);
+    }
     if (randomStep != null) {
-      addWidths(randomStep, t, joined(states, actions, next.constants), costs);
+      addWidths(randomStep, t, joined(states, actions, next.constants), logWidths, costs);
       return;
     }
     for (int v : charged) {
-      double logWidth = ideals.arrival().logWidth(v, t + 1);
       double[] stds = noises.get(v).evaluate(t, states, actions, next.constants, count);
       double term = 0;
       for (int i = 0; i < count; i++) {
-        if (i == 0 || stds[i] != stds[i - 1]) term = logWidth - entropy(stds[i]);
+        if (i == 0 || stds[i] != stds[i - 1]) term = logWidths[v] - entropy(stds[i]);
         costs[i] += term;
       }
+    }
+  }
+
+  /** Adds the logarithms of a variable's ideal stds, which were computed from columns and slots. */
+  private void addLogStds(int v, double[] stds, double[][] read, double[] slots, double[] costs) {
+    for (int i = 0; i < costs.length; i++) {
+      costs[i] += Math.log(stds[i]);
+      if (NormalFormula.isIdealStd(stds[i])) continue;
+      double[] at = slots.clone();
+      for (int j = 0; j < read.length; j++) at[j] = read[j][i];
+      ideals.arrival().requireStd(v, at, REACHED);
     }
   }
 
@@ -166,14 +195,15 @@ public final class AffineStageCost implements DensityCost {
     return Arrays.stream(parts).flatMap(Arrays::stream).toArray(double[][]::new);
   }
 
-  /** Adds the {@link #widths} at points whose entries are given as [variable][item]. */
-  private void addWidths(DifferentiableStep step, int t, double[][] columns, double[] costs) {
+  /** Adds the given widths less the noise's entropy, at points laid out as [variable][item]. */
+  private void addWidths(
+      DifferentiableStep step, int t, double[][] columns, double[] logWidths, double[] costs) {
     double[] at = new double[columns.length + 1];
     at[columns.length] = t;
     for (int i = 0; i < costs.length; i++) {
       for (int j = 0; j < columns.length; j++) at[j] = columns[j][i];
       // Only the stds are read, so the rates are integrated in no substeps.
-      costs[i] += widths(ideals, t + 1, step.noise(at, 0));
+      costs[i] += widths(ideals.arrival(), v -> logWidths[v], step.noise(at, 0));
     }
   }
 }

@@ -73,19 +73,20 @@ final class EquationsPathModel implements PathModel {
   }
 
   @Override
-  public double logActionWidth(int t) {
+  public double logActionWidth(double[] point) {
     double sum = 0;
-    for (int i = 0; i < plant.actions().dimension(); i++) sum += ideals.action().logWidth(i, t);
+    for (int i = 0; i < plant.actions().dimension(); i++) sum += ideals.action().logWidth(i, point);
     return sum;
   }
 
   @Override
-  public double stateWidths(int t, StepNoise noise) {
-    double sum = AffineStageCost.widths(ideals, t + 1, noise);
+  public double stateWidths(double[] point, StepNoise noise) {
+    double[] arrival = ideals.slotsOfArrival(point);
+    double sum = AffineStageCost.widths(ideals.arrival(), v -> ideals.arrival().logWidth(v, arrival), noise);
     // An ideal for the move is charged before the noise, so no later value holds this part.
     IdealNormals move = ideals.move();
     for (int v = 0; move != null && v < n; v++)
-      sum += noise.covariance().get(v, v) / (2 * Math.pow(move.std(v, t + 1), 2));
+      sum += noise.covariance().get(v, v) / (2 * Math.pow(move.std(v, arrival), 2));
     return sum;
   }
 }

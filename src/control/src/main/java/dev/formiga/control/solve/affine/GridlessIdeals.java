@@ -39,4 +39,11 @@ record GridlessIdeals(IdealNormals state, IdealNormals action, @Nullable IdealNo
   IdealNormals arrival() {
     return move == null ? state : move;
   }
+
+  /** The slots of that ideal for the move from a point, as far as its stds read them. */
+  double[] slotsOfArrival(double[] point) {
+    return move == null
+        ? state.slotsAt((int) point[state.slots.size() - 1] + 1)
+        : move.slotsOfMove(point);
+  }
 }

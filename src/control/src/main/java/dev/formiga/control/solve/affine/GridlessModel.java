@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.affine;
 
+import org.ejml.simple.SimpleMatrix;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.numerics.Vectors;
@@ -25,11 +26,18 @@ import org.jspecify.annotations.Nullable;
  * path's. A pair holds the state and then the action. An instance serves one thread.
  */
 public final class GridlessModel {
+  /** A std of this share of its range stands for none, and still has an inverse. */
+  private static final double NO_SPREAD = 1e-9;
+
   private final Scenario scenario;
   private final PathProblem problem;
   private final GridlessIdeals ideals;
   private final PathLimits limits;
+
+  // The cost of an ideal state that names the step before, with its width terms and without them.
   private final @Nullable MoveIdealCost moveCost;
+  private final @Nullable MoveIdealCost plainMoveCost;
+
   private final int n;
 
   /** Compiles the plant and its derivatives. */
@@ -38,7 +46,9 @@ public final class GridlessModel {
     problem = new PathProblem(scenario);
     ideals = GridlessIdeals.of(scenario.plant(), scenario.ideals());
     limits = new PathLimits(scenario, problem);
-    moveCost = problem.model.move().map(ideal -> new MoveIdealCost(problem, ideal)).orElse(null);
+    moveCost = problem.moveIdealCost(true).orElse(null);
+    plainMoveCost =
+        problem.varyingStds.isEmpty() ? moveCost : problem.moveIdealCost(false).orElse(null);
     n = problem.states.dimension();
   }
 
@@ -48,8 +58,8 @@ public final class GridlessModel {
   }
 
   private double[] point(int move, double[] entries) {
-    double[] point = Arrays.copyOf(entries, problem.step.width() + 2);
-    point[problem.step.width()] = move;
+    double[] point = problem.newPoint(move);
+    System.arraycopy(entries, 0, point, 0, entries.length);
     return point;
   }
 
@@ -72,23 +82,46 @@ public final class GridlessModel {
     problem.step.linearize(point(move, pair), substeps, next, jacobian);
   }
 
-  /** The part of a move's divergence that comes from the widths of the ideals and of the noise. */
-  public double logWidths(int move, StepNoise noise) {
-    return problem.model.stateWidths(move, noise)
-        + problem.effort * problem.model.logActionWidth(move);
+  /**
+   * The part of a move's divergence that comes from the widths of the ideals and of the noise, less
+   * what the {@link #drawSquares} hold of it.
+   */
+  public double logWidths(int move, double[] pair, StepNoise noise) {
+    double[] point = point(move, pair);
+    double ofAction = 0;
+    for (int i = 0; i < problem.low.length; i++) {
+      if (!ideals.action().varies(i)) ofAction += ideals.action().logWidth(i, point);
+    }
+    return problem.model.stateWidths(point, noise) + problem.effort * ofAction;
   }
 
-  /** Whether the ideal state names the step before or the action. */
-  public boolean hasIdealMove() {
-    return moveCost != null;
+  /** The half squares of an ideal state that names the step before, as a function of the pair. */
+  public interface IdealMove {
+    /** Returns them at a pair, and adds their derivatives by it. */
+    double expand(double[] pair, double[] slope, DMatrixRMaj curvature);
   }
 
-  /** Returns the half squares of such an ideal at a pair, and adds their derivatives by it. */
-  public double expandIdealMove(int move, double[] pair, double[] slope, DMatrixRMaj curvature) {
-    double[][] point = {point(move, pair)};
-    problem.weigh(point, 1, 1);
-    Objects.requireNonNull(moveCost).addExpansion(point[0], slope, curvature);
-    return moveCost.at(point[0]);
+  /**
+   * That function for agents that are spread about a pair, or null if there is no such ideal. If a
+   * std of the ideal varies, it also holds the change in the width terms from that pair.
+   */
+  public @Nullable IdealMove idealMove(
+      int move, double[] pair, SimpleMatrix covariance, SimpleMatrix jacobian, StepNoise noise) {
+    MoveIdealCost cost = moveCost;
+    if (cost == null || plainMoveCost == null) return null;
+    double[] centre = point(move, pair);
+    SimpleMatrix added = SimpleMatrix.wrap(noise.covariance());
+    problem.varyingStds.measure(
+        new StepSpread(centre, covariance, covariance, jacobian, added),
+        centre,
+        new double[centre.length]);
+    double widths = problem.varyingStds.isEmpty() ? 0 : cost.at(centre) - plainMoveCost.at(centre);
+    return (at, slope, curvature) -> {
+      double[] point = centre.clone();
+      System.arraycopy(at, 0, point, 0, at.length);
+      cost.addExpansion(point, slope, curvature);
+      return cost.at(point) - widths;
+    };
   }
 
   /** Half the squared distance of a state from its ideal, bound to the plant's slots. */
@@ -98,11 +131,13 @@ public final class GridlessModel {
 
   /**
    * The same for a draw, before it is clamped. An action with no normal is charged only for how far
-   * the draw is outside its range. Without that, ever wider draws would cost ever less.
+   * the draw is outside its range. Without that, ever wider draws would cost ever less. The logarithm of a std that varies is added.
    */
   public Expression drawSquares() {
     Expression sum = ideals.action().halfSquares();
     for (int i = 0; i < problem.low.length; i++) {
+      if (ideals.action().varies(i))
+        sum = new Expression.Binary(Operator.ADD, sum, ideals.action().logStd(i));
       if (ideals.action().concerns(i)) continue;
       Axis axis = problem.axis(n + i);
       // A periodic draw has no limits, so its distance from the middle of the range is charged.
@@ -110,7 +145,7 @@ public final class GridlessModel {
       Formula square =
           Formula.parse(
               "(max(abs(%s - (%s)) - %s, 0)/%s)^2/2"
-                  .formatted(axis.name(), (axis.min() + axis.max()) / 2, slack, idealStd(0, i)),
+                  .formatted(axis.name(), (axis.min() + axis.max()) / 2, slack, uniformStd(i)),
               scenario.location());
       Expression outside = square.bind(scenario.plant().slots(), Scope.EMPTY);
       sum = new Expression.Binary(Operator.ADD, sum, outside);
@@ -123,11 +158,18 @@ public final class GridlessModel {
     return ideals.action().mean(action, point(move, state));
   }
 
-  /** The std of an action's ideal. With no normal, it is that of a draw from its whole range. */
-  public double idealStd(int move, int action) {
-    return ideals.action().concerns(action)
-        ? ideals.action().std(action, move)
-        : problem.range(n + action) / Math.sqrt(12);
+  /**
+   * The std of an action's ideal at a state. With no normal, it is that of a draw from its whole
+   * range. Where the stated one is not above 0 an agent takes the mean, so it is next to nothing.
+   */
+  public double idealStd(int move, double[] state, int action) {
+    if (!ideals.action().concerns(action)) return uniformStd(action);
+    double std = ideals.action().std(action, point(move, state));
+    return Double.isNaN(std) ? NO_SPREAD * problem.range(n + action) : std;
+  }
+
+  private double uniformStd(int action) {
+    return problem.range(n + action) / Math.sqrt(12);
   }
 
   /** Draws the ideal action. Its step is the move, and any thread may have one. */
@@ -137,7 +179,7 @@ public final class GridlessModel {
       for (int i = 0; i < action.length; i++) {
         double spread =
             ideals.action().concerns(i)
-                ? idealStd(move, i) * random.nextGaussian()
+                ? idealStd(move, state, i) * random.nextGaussian()
                 : problem.range(n + i) * (random.nextDouble() - 0.5);
         action[i] = problem.clamp(i, ideals.action().mean(i, point) + spread);
       }
@@ -153,6 +195,8 @@ public final class GridlessModel {
    */
   public GaussianLaw law(
       List<double[]> blocks, List<MultivariateNormal> states, double[][] offsets) {
+    for (int t = 0; !problem.varyingStds.isEmpty() && t < blocks.size(); t++)
+      problem.varyingStds.requireNear(spread(t, blocks.get(t), states.get(t)), problem);
     float[] deviations = new float[blocks.size() * n];
     for (int k = 0; k < deviations.length; k++) {
       int v = k % n;
@@ -164,6 +208,24 @@ public final class GridlessModel {
     double[] path = Arrays.stream(means(states)).flatMapToDouble(Arrays::stream).toArray();
     return new GaussianLaw(
         problem.actions, blocks, new PlannedPath(problem.states, path, deviations));
+  }
+
+  /** How agents scatter at a step, if they have some states and draw by a law's block. */
+  private StepSpread spread(int t, double[] block, MultivariateNormal states) {
+    int m = problem.low.length;
+    SimpleMatrix rows = new SimpleMatrix(m, n + 1 + m, true, block);
+    SimpleMatrix gain = rows.cols(0, n);
+    SimpleMatrix root = rows.cols(n + 1, SimpleMatrix.END);
+    SimpleMatrix mean = gain.mult(states.mean()).plus(rows.getColumn(n));
+    double[] pair = states.mean().concatRows(mean).getDDRM().data;
+    Arrays.setAll(pair, j -> problem.nearest(j, pair[j]));
+    int move = scenario.schedule().move(t);
+    int substeps = substeps(move, pair);
+    SimpleMatrix jacobian = new SimpleMatrix(n, n + m);
+    linearize(move, pair, substeps, new double[n], jacobian.getDDRM().data);
+    SimpleMatrix pairs = StepSpread.ofPair(states.covariance(), gain, root.mult(root.transpose()));
+    SimpleMatrix noise = SimpleMatrix.wrap(noise(move, pair, substeps).covariance());
+    return new StepSpread(point(move, pair), pairs, pairs, jacobian, noise);
   }
 
   /** What the user should know about a path through some mean states. */

@@ -1,5 +1,9 @@
 package dev.formiga.control.solve.affine;
 
+import dev.formiga.control.internal.numerics.Vectors;
+import java.util.Arrays;
+import java.util.Set;
+import static dev.formiga.runtime.expr.Operator.LOG;
 import static dev.formiga.runtime.expr.Operator.ADD;
 import static dev.formiga.runtime.expr.Operator.DIVIDE;
 import static dev.formiga.runtime.expr.Operator.MULTIPLY;
@@ -23,21 +27,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An ideal of a plant with no grid, which is a normal for some of a space's variables. Its
- * expressions read some slots, of which t is the last. A std names no variable.
+ * expressions read some slots, of which t is the last. A point may have further entries.
  */
 final class IdealNormals implements PathIdeal {
   final List<String> slots;
   private final Space space;
+  private final Scope scope;
 
   // Each of these is null for a variable that has no normal.
   private final @Nullable NormalFormula[] formulas;
   private final @Nullable Expression[] means;
   private final @Nullable Expression[] stds;
 
+  private final boolean[] varies;
+
   /** Binds the normals, which are given by the names of their variables. */
   IdealNormals(Space space, Map<String, NormalFormula> normals, List<String> slots, Scope scope) {
     this.space = space;
     this.slots = slots;
+    this.scope = scope;
+    varies = new boolean[space.dimension()];
     formulas = new NormalFormula[space.dimension()];
     means = new Expression[formulas.length];
     stds = new Expression[formulas.length];
@@ -46,8 +55,31 @@ final class IdealNormals implements PathIdeal {
           int v = space.variables().indexOf(name);
           formulas[v] = normal;
           means[v] = normal.mean().bind(slots, scope);
-          stds[v] = normal.std().bind(slots, scope);
+          Expression std = normal.std().bind(slots, scope);
+          stds[v] = std;
+          varies[v] = !Set.of("t").containsAll(std.names());
         });
+  }
+
+  /** The number of the space's variables. */
+  int dimension() {
+    return means.length;
+  }
+
+  /** Whether a variable's std names anything but t. */
+  boolean varies(int variable) {
+    return varies[variable];
+  }
+
+  /**
+   * The slots of an ideal state for the move from a point of the plant, with a next state of 0. Any
+   * entries after the point's t are kept.
+   */
+  double[] slotsOfMove(double[] point) {
+    double[] move = new double[dimension() + point.length];
+    System.arraycopy(point, 0, move, dimension(), point.length);
+    move[slots.size() - 1]++;
+    return move;
   }
 
   /** Whether a variable has a normal. */
@@ -63,15 +95,21 @@ final class IdealNormals implements PathIdeal {
     return mean == null ? (axis.min() + axis.max()) / 2 : mean.evaluate(point);
   }
 
-  /** A variable's std at a step, which is infinite if it has no normal. */
+  /**
+   * A variable's std at a point, which is infinite if it has no normal. A value that is not finite
+   * and above 0 is refused, unless the std {@link #varies}. A search may try such a point, so the
+   * result is then NaN.
+   */
   @Override
-  public double std(int variable, int t) {
+  public double std(int variable, double[] point) {
     Expression std = stds[variable];
     NormalFormula formula = formulas[variable];
     if (std == null || formula == null) return Double.POSITIVE_INFINITY;
     if (std instanceof Constant known) return known.value();
-    double value = std.evaluate(slotsAt(t));
-    if (value > 0 && Double.isFinite(value)) return value;
+    double value = std.evaluate(point);
+    if (NormalFormula.isIdealStd(value)) return value;
+    if (varies[variable]) return Double.NaN;
+    int t = (int) point[slots.size() - 1];
     throw formula
         .std()
         .location()
@@ -80,19 +118,40 @@ final class IdealNormals implements PathIdeal {
             "Keep it finite and above 0");
   }
 
+  /** Refuses a std that is not finite and above 0 at a point, which the words describe. */
+  void requireStd(int variable, double[] point, String where) {
+    // Where the plant's own state is undefined, the std is not at fault.
+    if (!Vectors.isFinite(Arrays.copyOf(point, slots.size()))) return;
+    Objects.requireNonNull(formulas[variable])
+        .checkIdealStd(boundStd(variable).evaluate(point), slots, point, scope, where);
+  }
+
+  /** The std of a variable that has a normal. */
+  Expression boundStd(int variable) {
+    return Objects.requireNonNull(stds[variable]);
+  }
+
+  /** Its logarithm. */
+  Expression logStd(int variable) {
+    return new Expression.Unary(LOG, boundStd(variable));
+  }
+
   @Override
-  public void addPrecision(int t, double multiple, DMatrixRMaj sum) {
-    for (int v = 0; v < means.length; v++) sum.add(v, v, multiple / (std(v, t) * std(v, t)));
+  public void addPrecision(double[] point, double multiple, DMatrixRMaj sum) {
+    for (int v = 0; v < means.length; v++) {
+      double std = std(v, point);
+      sum.add(v, v, multiple / (std * std));
+    }
   }
 
   /**
    * The logarithm of what divides a variable's density, less ½ ln 2π. With no normal, the variable
    * is uniform over its range.
    */
-  double logWidth(int variable, int t) {
+  double logWidth(int variable, double[] point) {
+    if (concerns(variable)) return Math.log(std(variable, point));
     Axis axis = Objects.requireNonNull(space.axis(variable));
-    return Math.log(
-        concerns(variable) ? std(variable, t) : (axis.max() - axis.min()) / Math.sqrt(2 * Math.PI));
+    return Math.log((axis.max() - axis.min()) / Math.sqrt(2 * Math.PI));
   }
 
   /** Σ z²/2, where z is a variable's distance from its mean, the short way round, in its std. */
@@ -106,7 +165,8 @@ final class IdealNormals implements PathIdeal {
     return halfSquares(parameter -> new Constant(parameter.evaluate(slotsAt(t))));
   }
 
-  private double[] slotsAt(int t) {
+  /** A point at a step, whose other slots are 0. */
+  double[] slotsAt(int t) {
     double[] point = new double[slots.size()];
     point[point.length - 1] = t;
     return point;
@@ -122,6 +182,11 @@ final class IdealNormals implements PathIdeal {
       sum = new Binary(ADD, sum, new Binary(MULTIPLY, z, z));
     }
     return new Binary(MULTIPLY, new Constant(0.5), sum);
+  }
+
+  /** A variable that has a normal, less its mean, the short way round. */
+  Expression gap(int variable) {
+    return gap(variable, Objects.requireNonNull(means[variable]));
   }
 
   private Expression gap(int variable, Expression mean) {

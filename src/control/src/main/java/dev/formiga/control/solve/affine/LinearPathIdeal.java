@@ -16,17 +16,21 @@ record LinearPathIdeal(List<Expression> variables, StepTable means, StepTable pr
     implements PathIdeal {
   @Override
   public double mean(int variable, double[] point) {
-    return means.at((int) point[means.slots().indexOf("t")]).get(variable);
+    return means.at(timeOf(point)).get(variable);
   }
 
   @Override
-  public double std(int variable, int t) {
-    return 1 / Math.sqrt(Math.abs(precisions.at(t).get(variable, variable)));
+  public double std(int variable, double[] point) {
+    return 1 / Math.sqrt(Math.abs(precisions.at(timeOf(point)).get(variable, variable)));
   }
 
   @Override
-  public void addPrecision(int t, double multiple, DMatrixRMaj sum) {
-    CommonOps_DDRM.addEquals(sum, multiple, precisions.at(t).getDDRM());
+  public void addPrecision(double[] point, double multiple, DMatrixRMaj sum) {
+    CommonOps_DDRM.addEquals(sum, multiple, precisions.at(timeOf(point)).getDDRM());
+  }
+
+  private int timeOf(double[] point) {
+    return (int) point[means.slots().indexOf("t")];
   }
 
   @Override

@@ -84,7 +84,8 @@ final class LinearPathModel implements PathModel {
         plant.states(), plant.actions(), Scope.EMPTY, rows, Collections.nCopies(n, false), 0);
   }
 
-  private LinearStage stage(int t) {
+  private LinearStage stage(double[] point) {
+    int t = (int) point[slots.size() - 1];
     return stages.get(Math.min(t, stages.size() - 1));
   }
 
@@ -115,20 +116,16 @@ final class LinearPathModel implements PathModel {
 
   @Override
   public StepNoise noiseAt(DifferentiableStep step, double[] point, int substeps) {
-    return StepNoise.normal(stage((int) point[step.width()]).plant().noise().getDDRM());
+    return StepNoise.normal(stage(point).plant().noise().getDDRM());
   }
 
   @Override
-  public double logActionWidth(int t) {
-    return stage(t).action().logDet() / 2;
+  public double logActionWidth(double[] point) {
+    return stage(point).action().logDet() / 2;
   }
 
   @Override
-  public double stateWidths(int t, StepNoise noise) {
-    NormalIdeal ideal = stage(t).state();
-    if (ideal == null) return 0;
-    SimpleMatrix covariance = SimpleMatrix.wrap(noise.covariance());
-    double noiseLogDet = Semidefinite.of(covariance).logPseudoDeterminant();
-    return (ideal.logDet() - noiseLogDet - covariance.getNumRows()) / 2;
+  public double stateWidths(double[] point, StepNoise noise) {
+    return stage(point).stateWidths();
   }
 }

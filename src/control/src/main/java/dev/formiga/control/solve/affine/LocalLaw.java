@@ -48,26 +48,26 @@ final class LocalLaw {
   /** The Cholesky factor of R. */
   private final DMatrixRMaj root;
 
-  LocalLaw(PathProblem problem, LocalModel model) {
+  /** Takes the plant's noise at the model's point. */
+  LocalLaw(PathProblem problem, LocalModel model, StepNoise noise) {
     this.problem = problem;
+    this.noise = noise;
     this.model = model;
     n = problem.states.dimension();
     m = problem.actions.dimension();
-    int t = problem.timeOf(model.point());
-    DMatrixRMaj precision = drawPrecision(t);
+    DMatrixRMaj precision = drawPrecision();
     DMatrixRMaj fixed = problem.fixedCovariance;
     root =
         fixed == null
             ? drawRoot(precision)
             : MultivariateNormal.root(SimpleMatrix.wrap(fixed)).getDDRM();
-    noise = problem.noiseAt(model.point(), model.substeps());
     // The draw costs tr(precision·R)/2 − m/2 beside its logarithms, which is 0 for the best R.
     double costOfFixing = fixed == null ? 0 : costOfErrors(precision, fixed) - m / 2.0;
-    double logWidth = problem.model.logActionWidth(t);
+    double logWidth = problem.model.logActionWidth(model.point());
     costOfNoise =
         problem.effort * (logWidth - MultivariateNormal.logVolume(root) + costOfFixing)
             + costOfErrors(model.nextCurvature(), noise.covariance())
-            + problem.model.stateWidths(t, noise);
+            + problem.model.stateWidths(model.point(), noise);
 
     DMatrixRMaj transposed = CommonOps_DDRM.transpose(model.jacobian(), null);
     DMatrixRMaj input = CommonOps_DDRM.extract(transposed, n, n + m, 0, n);
@@ -101,6 +101,19 @@ final class LocalLaw {
     return next;
   }
 
+  /** How runs scatter about the point, if their states have a covariance. */
+  StepSpread spread(DMatrixRMaj covariance) {
+    SimpleMatrix states = SimpleMatrix.wrap(covariance);
+    SimpleMatrix gain = SimpleMatrix.wrap(model.gain());
+    SimpleMatrix draws = SimpleMatrix.wrap(CommonOps_DDRM.multTransB(root, root, null));
+    return new StepSpread(
+        model.point(),
+        StepSpread.ofPair(states, gain, draws),
+        StepSpread.ofPair(states, gain, draws.divide(problem.sharingAgents)),
+        SimpleMatrix.wrap(model.jacobian()),
+        SimpleMatrix.wrap(noise.covariance()));
+  }
+
   /** The std of an action's draw. */
   double drawStd(int action) {
     double variance = 0;
@@ -123,11 +136,11 @@ final class LocalLaw {
   }
 
   /** The inverse of the best R. */
-  private DMatrixRMaj drawPrecision(int t) {
+  private DMatrixRMaj drawPrecision() {
     double agents = problem.sharingAgents;
     DMatrixRMaj precision = new DMatrixRMaj(m, m);
     CommonOps_DDRM.scale(1 / (agents * problem.effort), model.actionCurvature(), precision);
-    problem.model.action().addPrecision(t, 1 - 1 / agents, precision);
+    problem.model.action().addPrecision(model.point(), 1 - 1 / agents, precision);
     return precision;
   }
 

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.affine;
 
+import dev.formiga.runtime.expr.Expression;
 import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.step.DifferentiableStep;
 import java.util.Arrays;
@@ -25,12 +26,15 @@ final class MoveIdealCost implements QuadraticCost.AddedCost {
   private final int n;
   private final int width;
 
-  /** What the ideal reads: the next state, the state, the action, and the step of arrival. */
+  /** What the ideal reads: the next state, and then the point with the step of arrival as its t. */
   private final double[] move;
 
-  MoveIdealCost(PathProblem problem, IdealNormals ideal) {
+  /** Takes h, which is bound to the ideal's slots and may go on to read the rest of a point. */
+  MoveIdealCost(PathProblem problem, IdealNormals ideal, Expression halfSquares) {
     this(
-        problem, new QuadraticCost(ideal.halfSquares(), null, ideal.slots, ideal.slots.size() - 1));
+        problem,
+        new QuadraticCost(
+            halfSquares, null, problem.withPointSlots(ideal.slots), ideal.slots.size() - 1));
   }
 
   private MoveIdealCost(PathProblem problem, QuadraticCost squares) {
@@ -39,7 +43,7 @@ final class MoveIdealCost implements QuadraticCost.AddedCost {
     step = problem.step.copy();
     n = problem.states.dimension();
     width = step.width();
-    move = new double[n + width + 1];
+    move = new double[n + problem.pointLength()];
   }
 
   @Override
@@ -76,7 +80,7 @@ final class MoveIdealCost implements QuadraticCost.AddedCost {
 
   /** Writes all of the move but the next state, and returns the substeps that lead to that. */
   private int load(double[] point) {
-    System.arraycopy(point, 0, move, n, width);
+    System.arraycopy(point, 0, move, n, point.length);
     move[n + width] = problem.timeOf(point) + 1;
     return step.substepsAround(point, 1, DifferentiableStep.ACCURACY);
   }

@@ -8,15 +8,15 @@ interface PathIdeal {
   /** A variable's mean at a point. */
   double mean(int variable, double[] point);
 
-  /** A variable's std at a step when the others are fixed, which is infinite if it is free. */
-  double std(int variable, int t);
+  /** A variable's std at a point when the others are fixed, which is infinite if it is free. */
+  double std(int variable, double[] point);
 
-  /** Adds a multiple of the precision at a step to a matrix. */
-  void addPrecision(int t, double multiple, DMatrixRMaj sum);
+  /** Adds a multiple of the precision at a point to a matrix. */
+  void addPrecision(double[] point, double multiple, DMatrixRMaj sum);
 
   /** Half the squared distance from the mean, as the precision weighs it. */
   Expression halfSquares();
 
-  /** The {@link #halfSquares} at a step, for an ideal whose means name no variable. */
+  /** The {@link #halfSquares} at a step, for an ideal whose means and stds name no variable. */
   Expression halfSquaresAt(int t);
 }

@@ -41,10 +41,10 @@ interface PathModel {
   StepNoise noiseAt(DifferentiableStep step, double[] point, int substeps);
 
   /** The logarithm of what divides the ideal action's density, less ½ ln 2π for each variable. */
-  double logActionWidth(int t);
+  double logActionWidth(double[] point);
 
   /**
-   * The mean of ln(s/S) for the move from step t, less the half squares that the path's costs hold.
+   * The mean of ln(s/S) for the move from a point, less the half squares that the path's costs hold.
    */
-  double stateWidths(int t, StepNoise noise);
+  double stateWidths(double[] point, StepNoise noise);
 }

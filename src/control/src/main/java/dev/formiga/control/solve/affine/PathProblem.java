@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.affine;
 
+import java.util.ArrayList;
 import static dev.formiga.runtime.expr.Operator.ADD;
 import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The choice of a noise-free path, compiled. It minimises J, the sum of the scenario's costs and of
  * the ideals' half squares. A <i>point</i> holds the state, the action, t, and a weight for all of
- * the step's cost but the ideal action's. In J that weight is 1. Threads may share a problem, but
+ * the step's cost but the ideal action's. In J that weight is 1. If an ideal has {@link VaryingStds}, J includes their width terms, and a point ends with the moments that those read. Threads may share a problem, but
  * each needs its own copy of the step and of the costs.
  */
 final class PathProblem {
@@ -60,6 +61,7 @@ final class PathProblem {
   final DifferentiableStep step;
   final QuadraticCost runningCost;
   final QuadraticCost finalCost;
+  final VaryingStds varyingStds;
 
   // The limits of each action. They are infinite if it is periodic, or has no stated range.
   final double[] low;
@@ -78,6 +80,10 @@ final class PathProblem {
 
   private final Scenario scenario;
   private final List<String> slots;
+
+  /** The {@link #runningCost} less any width terms. It is null if there are none. */
+  private final @Nullable QuadraticCost plainCost;
+
   private final Axis[] axes;
 
   /** The running cost if it is Java code, which no expression then includes. */
@@ -111,8 +117,8 @@ final class PathProblem {
     Cost stated = scenario.costs().running().orElse(null);
     coded = stated == null || stated instanceof Quantity ? null : new CodedCost(stated, axes, n);
 
-    slots = plant.slots();
-    slots.add(WEIGHT);
+    varyingStds = new VaryingStds(model, step.width() + 2);
+    slots = withPointSlots(plant.slots());
     Expression arrival = model.state().halfSquares();
     Expression t = new Expression.Variable("t", step.width());
     // The first state is given, so step 0 is not charged for arriving there.
@@ -127,18 +133,20 @@ final class PathProblem {
       running = Unwrapping.about(running, resting[Math.min(1, horizon - 1)]);
       last = Unwrapping.about(last, resting[horizon]);
     }
-    runningCost = costOfMove(running);
+    runningCost = costOfMove(running, true);
+    plainCost = varyingStds.isEmpty() ? null : costOfMove(running, false);
     finalCost = new QuadraticCost(last, null, slots, states.dimension());
 
     low = new double[actions.dimension()];
     high = new double[low.length];
     scale = new double[low.length];
+    double[] first = newPoint(0);
     for (int i = 0; i < low.length; i++) {
       Axis axis = axes[n + i];
       boolean isLimited = model.statesRanges() && !axis.isPeriodic();
       low[i] = isLimited ? axis.min() : Double.NEGATIVE_INFINITY;
       high[i] = isLimited ? axis.max() : Double.POSITIVE_INFINITY;
-      scale[i] = Math.min(model.action().std(i, 0), range(n + i) / 4);
+      scale[i] = Math.min(model.action().std(i, first), range(n + i) / 4);
     }
   }
 
@@ -156,7 +164,7 @@ final class PathProblem {
 
   /** The cost of a step, with a given cost of being at its state. */
   private Expression stepCost(Expression arrival) {
-    Expression weight = new Expression.Variable(WEIGHT, slots.size() - 1);
+    Expression weight = new Expression.Variable(WEIGHT, slots.indexOf(WEIGHT));
     Expression acting = new Binary(MULTIPLY, new Constant(effort), model.action().halfSquares());
     Expression stated = bind(scenario.costs().running(), scenario.plant());
     return new Binary(ADD, new Binary(MULTIPLY, weight, new Binary(ADD, stated, arrival)), acting);
@@ -164,13 +172,47 @@ final class PathProblem {
 
   /** The cost of the last move, for a plant that this move leaves where it is. */
   QuadraticCost stationaryCost() {
-    return costOfMove(stepCost(model.state().halfSquaresAt(horizon)));
+    return costOfMove(stepCost(model.state().halfSquaresAt(horizon)), true);
   }
 
-  /** An expression, plus the parts of a move's cost that are none. */
-  private QuadraticCost costOfMove(Expression bound) {
-    QuadraticCost cost = new QuadraticCost(bound, coded, slots, step.width());
-    return model.move().map(ideal -> cost.plus(new MoveIdealCost(this, ideal))).orElse(cost);
+  /** An expression, plus the parts of a move's cost that are none, and perhaps the width terms. */
+  private QuadraticCost costOfMove(Expression bound, boolean hasWidths) {
+    Expression whole = hasWidths ? varyingStds.plusActionWidths(bound, effort) : bound;
+    QuadraticCost cost = new QuadraticCost(whole, coded, slots, step.width());
+    return moveIdealCost(hasWidths).map(cost::plus).orElse(cost);
+  }
+
+  /** The cost of an ideal state that names the step before or the action, if there is one. */
+  Optional<MoveIdealCost> moveIdealCost(boolean hasWidths) {
+    return model
+        .move()
+        .map(
+            ideal -> {
+              Expression squares = ideal.halfSquares();
+              return new MoveIdealCost(
+                  this, ideal, hasWidths ? varyingStds.plusMoveWidths(squares) : squares);
+            });
+  }
+
+  /** The part of J that the width terms add at some points. Any thread may ask. */
+  double widthTerms(List<double[]> points) {
+    if (plainCost == null) return 0;
+    QuadraticCost with = new QuadraticCost(runningCost);
+    QuadraticCost without = new QuadraticCost(plainCost);
+    return points.stream().mapToDouble(point -> with.at(point) - without.at(point)).sum();
+  }
+
+  /** Some slots that end with t, followed by those of the rest of a point. */
+  List<String> withPointSlots(List<String> upToTime) {
+    List<String> all = new ArrayList<>(upToTime);
+    all.add(WEIGHT);
+    all.addAll(varyingStds.momentNames);
+    return all;
+  }
+
+  /** The number of a point's entries. */
+  int pointLength() {
+    return slots.size();
   }
 
   /** Whether the plant, an ideal or the cost may differ from step to step. */
@@ -214,6 +256,11 @@ final class PathProblem {
     return (int) point[step.width()];
   }
 
+  /** The plant's noise at a model's point. */
+  StepNoise noiseAt(LocalModel local) {
+    return noiseAt(local.point(), local.substeps());
+  }
+
   /** The plant's noise at a point. */
   StepNoise noiseAt(double[] point, int substeps) {
     return model.noiseAt(step, point, substeps);
@@ -231,24 +278,29 @@ final class PathProblem {
     double[][] path = newPath();
     double[] next = new double[states.dimension()];
     for (int t = 0; t < horizon; t++) {
-      for (int i = 0; i < low.length; i++) model.action().std(i, t);
-      for (int v = 0; v < next.length; v++) model.state().std(v, t + 1);
+      for (int i = 0; i < low.length; i++) model.action().std(i, path[t]);
+      for (int v = 0; v < next.length; v++) model.state().std(v, path[t + 1]);
       runningCost.at(path[t]);
       step.mean(path[t], 1, next);
       step.requireFixedWeights(path[t]);
     }
     finalCost.at(path[horizon]);
+    varyingStds.requireAtStart(path[0]);
   }
 
   /** The points of steps 0 to T, each with the first state. The last one's action is not used. */
   double[][] newPath() {
-    double[][] path = new double[horizon + 1][step.width() + 2];
-    for (int t = 0; t <= horizon; t++) {
-      System.arraycopy(initial.mean().getDDRM().data, 0, path[t], 0, states.dimension());
-      path[t][step.width()] = t;
-    }
-    weigh(path, horizon, 1);
+    double[][] path = new double[horizon + 1][];
+    Arrays.setAll(path, this::newPoint);
     return path;
+  }
+
+  /** The point of a step, with the first state. */
+  double[] newPoint(int t) {
+    double[] point = Arrays.copyOf(initial.mean().getDDRM().data, pointLength());
+    point[step.width()] = t;
+    point[step.width() + 1] = 1;
+    return point;
   }
 
   /** Gives a weight to each of a path's first {@code steps} steps. */
@@ -287,6 +339,12 @@ final class PathProblem {
   boolean isAtLimit(double[] point, int action) {
     double value = point[states.dimension() + action];
     return Math.min(value - low[action], high[action] - value) < 1e-6 * scale[action];
+  }
+
+  /** The nearest value that a point's entry can take. A state variable has no limits. */
+  double nearest(int entry, double value) {
+    int n = states.dimension();
+    return entry < n ? states.wrap(entry, value) : clamp(entry - n, value);
   }
 
   /** The nearest value that an action can take, which for a periodic one is the same direction. */

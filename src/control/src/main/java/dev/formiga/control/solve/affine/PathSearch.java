@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.affine;
 
+import java.util.List;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.step.DifferentiableStep;
@@ -89,6 +90,12 @@ final class PathSearch {
   private int perturbations;
   private Ending ending = Ending.UNDEFINED;
 
+  /** How runs scatter under the last law that was computed. Only varying stds need one. */
+  private List<StepSpread> spreads = List.of();
+
+  /** What the expected cost under that law exceeds J by. */
+  private double excess;
+
   // The sum of the absolute values of the steps' costs, for the path and for the trial.
   private double magnitude;
   private double trialMagnitude;
@@ -112,14 +119,34 @@ final class PathSearch {
     return path;
   }
 
-  /** The path's J. */
-  double cost() {
-    return cost;
+  /** Its J less any width terms, which is what it would cost with no noise. */
+  double pathCost() {
+    return cost - problem.widthTerms(Arrays.asList(path).subList(0, problem.horizon));
   }
 
-  /** Whether its J is clearly less than another's, or is finite where there is no other. */
+  /**
+   * The cost by which searches are compared, which is J unless an ideal's std varies. J then counts
+   * the ideal's width and not the law's, so it would favour any path along which both are narrow.
+   * The expected cost takes its place.
+   */
+  double rank() {
+    return cost + excess;
+  }
+
+  /** Whether its rank is clearly less than another's, or is finite where there is no other. */
   boolean isBelow(@Nullable PathSearch other) {
-    return Double.isFinite(cost) && (other == null || cost < other.cost - 100 * other.tolerance());
+    double margin = problem.varyingStds.isEmpty() ? 100 : ROUGH_SLACK;
+    return Double.isFinite(rank())
+        && (other == null || rank() < other.rank() - margin * other.tolerance());
+  }
+
+  /** Refuses an ideal's std that is not above 0 near the last path that this search reached. */
+  void requireIdealStds() {
+    if (spreads.isEmpty()) {
+      for (int t = 0; t < problem.horizon && substeps[t] > 0; t++)
+        problem.varyingStds.requireAt(path[t], "on the path from which the search begins");
+    }
+    for (StepSpread spread : spreads) problem.varyingStds.requireNear(spread, problem);
   }
 
   Ending ending() {
@@ -181,15 +208,49 @@ final class PathSearch {
   private boolean prepare(int t, Guess guess) {
     guess.write(t, path[t]);
     for (int i = 0; i < problem.low.length; i++) path[t][n + i] = problem.clamp(i, path[t][n + i]);
+    problem.varyingStds.guessMoments(path[t]);
     substeps[t] = step.substepsAround(path[t], 1, ROUGH_ACCURACY);
     if (substeps[t] == 0 && step.isDefined(path[t])) ending = Ending.TOO_STIFF;
     return substeps[t] > 0;
   }
 
   /**
-   * Descends to a minimum, only roughly until it is refined, and steps off any saddle on the way.
+   * Descends to a minimum, only roughly until it is refined. If an ideal's std varies, it descends
+   * again until the gaps' moments are those of the path's own law.
    */
   void search(int maxPasses, Progress progress) {
+    descendPastSaddles(maxPasses, progress);
+    if (problem.varyingStds.isEmpty()) return;
+    GapIteration iteration = new GapIteration(problem.varyingStds);
+    double tolerance = (isRough ? ROUGH_SLACK : 1) * GapIteration.TOLERANCE;
+    // Each descent takes a pass or more, so the passes bound this loop.
+    while (followLaw() && ending == Ending.MINIMUM && iteration.advance(spreads, tolerance)) {
+      if (accept(rollOut(0))) descendPastSaddles(maxPasses, progress);
+      else ending = Ending.UNDEFINED;
+    }
+  }
+
+  /** Computes the {@link #spreads} and the {@link #excess}, and returns whether there is a law. */
+  private boolean followLaw() {
+    excess = Double.NaN;
+    boolean included = backward.includesPlantCurvature;
+    if (ending == Ending.OUT_OF_PASSES) {
+      backward.linearize(path);
+      if (Double.isNaN(runDamped())) return false;
+    } else if (ending != Ending.MINIMUM) {
+      return false;
+    } else if (!problem.isLinearInActions) {
+      includePlantCurvature();
+    }
+    backward.includesPlantCurvature = included;
+    PathLaws laws =
+        new PathLaws(problem, path, backward, local -> step.noise(local.point(), local.substeps()));
+    spreads = laws.spreads();
+    excess = pathCost() + laws.costOfNoise - cost;
+    return true;
+  }
+
+  private void descendPastSaddles(int maxPasses, Progress progress) {
     if (Double.isNaN(cost)) return; // It could not start.
     ending = descend(maxPasses, progress);
     while (ending == Ending.SADDLE && perturbations++ < MAX_PERTURBATIONS && perturb())
@@ -202,7 +263,7 @@ final class PathSearch {
    */
   void aimAtGoal(int maxPasses) {
     if (!weighEarlySteps(EARLY_WEIGHT)) return;
-    search(maxPasses, Progress.NONE);
+    descendPastSaddles(maxPasses, Progress.NONE);
     weighEarlySteps(1);
     passes = 0;
     perturbations = 0;
@@ -365,6 +426,8 @@ final class PathSearch {
     System.arraycopy(problem.initial.mean().getDDRM().data, 0, trial[0], 0, n);
     for (int t = 0; t < problem.horizon && Double.isFinite(total); t++) {
       follow(t, problem.states, trial[t], share);
+      for (int entry = problem.varyingStds.first; entry < trial[t].length; entry++)
+        trial[t][entry] = path[t][entry];
       double paid = runningCost.at(trial[t]);
       total += paid;
       trialMagnitude += Math.abs(paid);

@@ -73,7 +73,11 @@ final class PathStarts {
         if (other.ending() == Ending.MINIMUM && other.isBelow(best)) best = other;
       }
     }
-    if (best == null) throw failure(first, count);
+    if (best == null) {
+      first.requireIdealStds();
+      throw failure(first, count);
+    }
+    best.requireIdealStds();
     if (!problem.isLinearInActions) best.includePlantCurvature();
     return best;
   }
@@ -84,7 +88,7 @@ final class PathStarts {
     return problem.step.width() > FEW_VARIABLES && first.suggestsOneMinimum() ? 1 : USUAL_STARTS;
   }
 
-  /** Searches from some starts, for about as long as the best so far took, and sorts them by J. */
+  /** Searches from some starts, for about as long as the best so far took, and sorts them by rank. */
   private PathSearch[] searchBatch(
       int from, int count, PathSearch first, @Nullable PathSearch best) {
     int passes = Math.min(MIN_TRIAL_PASSES + (best == null ? 0 : best.passes()), MAX_TRIAL_PASSES);
@@ -96,7 +100,7 @@ final class PathStarts {
           if ((from + k) % 2 == 0) searches[k].aimAtGoal(MIN_TRIAL_PASSES);
           searches[k].search(passes, Progress.NONE);
         });
-    Arrays.sort(searches, Comparator.comparingDouble(PathSearch::cost));
+    Arrays.sort(searches, Comparator.comparingDouble(PathSearch::rank));
     return searches;
   }
 

@@ -1,5 +1,9 @@
 package dev.formiga.control.solve.affine;
 
+import dev.formiga.control.internal.numerics.Lyapunov;
+import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.input.Numbers;
@@ -38,6 +42,12 @@ final class StationaryDesign {
   /** Of two equilibria whose costs differ by less than this share, the first is kept. */
   private static final double TIE = 1e-6;
 
+  /** The same for costs that are only as exact as the gaps' moments. */
+  private static final double SETTLED_TIE = 1e-4;
+
+  /** The most times that an equilibrium is found again for new moments of the gaps. */
+  private static final int MAX_ROUNDS = 2000;
+
   /** A value below this share of its range is what the search has left of a 0. */
   private static final double NEGLIGIBLE = 1e-7;
 
@@ -48,48 +58,131 @@ final class StationaryDesign {
   private final Location location;
   private final int n;
 
+  private StationaryDesign(PathProblem problem, EquilibriumSearch equilibrium, Location location) {
+    this.problem = problem;
+    this.equilibrium = equilibrium;
+    this.location = location;
+    n = problem.states.dimension();
+    LocalModel model = regulator();
+    law = new LocalLaw(problem, model, problem.noiseAt(model));
+  }
+
   /**
    * Searches from a point, and then from points that are scattered over the ranges.
    *
    * @param starts the number of all those points
    * @param location where the scenario asks for a law with no end
    */
-  StationaryDesign(PathProblem problem, double[] first, int starts, Location location) {
-    this.problem = problem;
-    this.location = location;
-    n = problem.states.dimension();
-    equilibrium = cheapest(first, starts);
-    law = new LocalLaw(problem, regulator());
-  }
-
-  /** The cost of a step at the equilibrium, with no noise. */
-  double cost() {
-    double cost = equilibrium.cost();
-    return Math.abs(cost) < NEGLIGIBLE * NEGLIGIBLE * problem.effort ? 0 : cost;
-  }
-
-  private EquilibriumSearch cheapest(double[] first, int starts) {
+  static StationaryDesign of(PathProblem problem, double[] first, int starts, Location location) {
     QuadraticCost cost = problem.stationaryCost();
-    EquilibriumSearch best = null;
+    List<EquilibriumSearch> found = new ArrayList<>();
     for (int start = 0; start < starts; start++) {
-      EquilibriumSearch search =
-          new EquilibriumSearch(problem, cost, start == 0 ? first : scattered(first, start));
-      if (search.run() && isCheaper(search, best)) best = search;
+      double[] point = start == 0 ? first.clone() : scattered(problem, first, start);
+      problem.varyingStds.guessMoments(point);
+      EquilibriumSearch search = new EquilibriumSearch(problem, cost, point);
+      if (search.run()) found.add(search);
     }
-    if (best != null) return best;
-    throw new NotConvergedException(
+    if (found.isEmpty()) {
+      problem.varyingStds.requireAt(first, "where the search begins");
+      throw noEquilibrium(location, starts);
+    }
+    if (!problem.varyingStds.isEmpty()) return cheapestSettled(problem, cost, found, location);
+    EquilibriumSearch best = found.get(0);
+    for (EquilibriumSearch other : found) {
+      if (isClearlyLess(other.cost(), best.cost(), problem)) best = other;
+    }
+    return new StationaryDesign(problem, best, location);
+  }
+
+  private static NotConvergedException noEquilibrium(Location location, int starts) {
+    return new NotConvergedException(
         location.place(),
         "the design found no cheapest state at which the plant can rest, from "
             + Numbers.count(starts, "start"),
         "Check that actions within their ranges can hold every variable still, and that the cost has a minimum. For a plant that keeps moving, give a number of steps");
   }
 
-  private boolean isCheaper(EquilibriumSearch search, @Nullable EquilibriumSearch best) {
-    return best == null
-        || search.cost() < best.cost() - TIE * (Math.abs(best.cost()) + problem.effort);
+  /**
+   * If an ideal's std varies, equilibria are compared by their laws' expected costs, for the reason
+   * that {@link PathSearch#rank} gives. One that has no law is refused only if it is the cheapest
+   * with no noise.
+   */
+  private static StationaryDesign cheapestSettled(
+      PathProblem problem, QuadraticCost cost, List<EquilibriumSearch> found, Location location) {
+    StationaryDesign best = null;
+    RuntimeException refusal = null;
+    double refusedCost = Double.POSITIVE_INFINITY;
+    double leastCost = Double.POSITIVE_INFINITY;
+    for (EquilibriumSearch search : found) {
+      double plain = plainCost(problem, search);
+      try {
+        StationaryDesign design = new StationaryDesign(problem, search, location).settled(cost);
+        leastCost = Math.min(leastCost, Math.min(plain, design.cost()));
+        if (best == null || isClearlyLess(design.expectedCost(), best.expectedCost(), problem))
+          best = design;
+      } catch (InputException | NotConvergedException noLaw) {
+        if (refusal == null || plain < refusedCost) refusal = noLaw;
+        refusedCost = Math.min(refusedCost, plain);
+      }
+    }
+    if (best == null || isClearlyLess(refusedCost, leastCost, problem))
+      throw Objects.requireNonNull(refusal);
+    best.requireIdealStds();
+    return best;
   }
 
-  private double[] scattered(double[] first, int start) {
+  /** The design near this one whose gaps' moments are those of its own law in the long run. */
+  private StationaryDesign settled(QuadraticCost cost) {
+    GapIteration iteration = new GapIteration(problem.varyingStds);
+    StationaryDesign design = this;
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+      if (!iteration.advance(List.of(design.spread()), GapIteration.TOLERANCE)) return design;
+      EquilibriumSearch search = new EquilibriumSearch(problem, cost, design.equilibrium.point());
+      if (!search.run()) break;
+      design = new StationaryDesign(problem, search, location);
+    }
+    design.requireIdealStds();
+    throw new NotConvergedException(
+        location.place(),
+        "the equilibrium and the spread about it do not settle within "
+            + Numbers.count(MAX_ROUNDS, "round")
+            + ", as an ideal's std depends on the one and prices the other",
+        "Let that std change less steeply, or add a cost that fixes the equilibrium");
+  }
+
+  /** How runs scatter about the equilibrium in the long run. */
+  private StepSpread spread() {
+    SimpleMatrix closedLoop = SimpleMatrix.wrap(law.closedLoop).transpose();
+    return law.spread(
+        Lyapunov.stationaryCovariance(closedLoop, SimpleMatrix.wrap(law.addedCovariance))
+            .orElseThrow(this::unstable)
+            .getDDRM());
+  }
+
+  private void requireIdealStds() {
+    problem.varyingStds.requireNear(spread(), problem);
+  }
+
+  /** The cost of a step at the equilibrium, with no noise. */
+  double cost() {
+    double cost = plainCost(problem, equilibrium);
+    return Math.abs(cost) < NEGLIGIBLE * NEGLIGIBLE * problem.effort ? 0 : cost;
+  }
+
+  private static double plainCost(PathProblem problem, EquilibriumSearch search) {
+    return search.cost() - problem.widthTerms(List.of(search.point()));
+  }
+
+  private double expectedCost() {
+    return cost() + law.costOfNoise;
+  }
+
+  private static boolean isClearlyLess(double cost, double other, PathProblem problem) {
+    double tie = problem.varyingStds.isEmpty() ? TIE : SETTLED_TIE;
+    return cost < other - tie * (Math.abs(other) + problem.effort);
+  }
+
+  private static double[] scattered(PathProblem problem, double[] first, int start) {
     Noise random = new Noise(0, start);
     double[] point = first.clone();
     for (int j = 0; j < problem.step.width(); j++)
@@ -199,6 +292,7 @@ final class StationaryDesign {
       }
       if (hasArrived) return farthest;
       for (int i = 0; i < problem.low.length; i++) point[n + i] = problem.clamp(i, point[n + i]);
+      if (isWithinLimits) problem.varyingStds.requireAt(point, "on the way to the equilibrium");
       step.mean(point, equilibrium.substeps(), state);
     }
     throw location.error(

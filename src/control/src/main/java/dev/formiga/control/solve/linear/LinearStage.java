@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param wx that ideal's weight
  * @param weightedStateMean Wx x̄
  * @param weightedActionMean Wu ū
+ * @param stateWidths the mean of ln(s/S) for the move, less the ideal state's half squares
  * @param fixedCost twice the part of the move's cost that no choice changes
  */
 public record LinearStage(
@@ -23,6 +24,7 @@ public record LinearStage(
     SimpleMatrix wu,
     SimpleMatrix weightedStateMean,
     SimpleMatrix weightedActionMean,
+    double stateWidths,
     double fixedCost) {
   static LinearStage of(
       LinearStep plant, @Nullable NormalIdeal state, NormalIdeal action, double effort) {
@@ -33,15 +35,13 @@ public record LinearStage(
         action.mean().dot(weightedActionMean) + effort * (action.logDet() - wu.getNumRows());
     SimpleMatrix wx = state == null ? new SimpleMatrix(n, n) : state.precision();
     SimpleMatrix weightedStateMean = state == null ? new SimpleMatrix(n, 1) : wx.mult(state.mean());
+    double widths = 0;
     if (state != null) {
-      constant +=
-          state.mean().dot(weightedStateMean)
-              + state.logDet()
-              - Semidefinite.of(plant.noise()).logPseudoDeterminant()
-              - n;
+      widths = (state.logDet() - Semidefinite.of(plant.noise()).logPseudoDeterminant() - n) / 2;
+      constant += state.mean().dot(weightedStateMean) + 2 * widths;
     }
     return new LinearStage(
-        plant, state, action, wx, wu, weightedStateMean, weightedActionMean, constant);
+        plant, state, action, wx, wu, weightedStateMean, weightedActionMean, widths, constant);
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.moments;
 
+import java.util.function.Function;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
@@ -29,14 +30,14 @@ abstract class AgentModel {
    * @param noise the covariance that the plant adds
    * @param constant the part of the ideals' divergence that no law changes
    * @param substeps those in which any rates are integrated
-   * @param moveCurvature that of the {@link #idealMove}, or null if there is no such ideal
+   * @param idealMove the half squares of an ideal state that names the step before or the action, at any pair and with the curvature at this one. It is null if there is no such ideal
    */
   record Spreading(
       SimpleMatrix jacobian,
       SimpleMatrix noise,
       double constant,
       int substeps,
-      @Nullable SimpleMatrix moveCurvature) {}
+      @Nullable Function<SimpleMatrix, Expansion> idealMove) {}
 
   /** Where a move takes one pair with no noise, and the derivatives of that by the pair. */
   record Tangent(SimpleMatrix next, SimpleMatrix jacobian) {}
@@ -59,8 +60,8 @@ abstract class AgentModel {
 
   abstract MultivariateNormal initial();
 
-  /** How a move spreads agents near a pair. */
-  abstract Spreading spreading(int move, SimpleMatrix pair);
+  /** How a move spreads agents whose pairs have a mean and a covariance. */
+  abstract Spreading spreading(int move, SimpleMatrix pair, SimpleMatrix covariance);
 
   abstract Tangent tangent(int move, SimpleMatrix pair, int substeps);
 
@@ -69,11 +70,6 @@ abstract class AgentModel {
 
   /** The same for the ideal of the state at the end of a move. */
   abstract Expansion idealState(int move, ClampedNormal states);
-
-  /** The same for an ideal state that names the step before or the action, at one pair. */
-  Expansion idealMove(int move, SimpleMatrix pair) {
-    return Expansion.zero(variables.width());
-  }
 
   /** The ideal action of a move for agents at one state, with a covariance of full rank. */
   abstract Draw idealDraw(int move, SimpleMatrix state);
@@ -114,14 +110,14 @@ abstract class AgentModel {
         runningCost
             .at(move, pairs)
             .plus(scenario.effort(), idealAction(move, pairs).plus(-entropy));
-    SimpleMatrix curvature = motion.spreading().moveCurvature();
-    if (curvature == null) return paid;
-    Expansion atMean = idealMove(move, motion.meanPair());
+    Function<SimpleMatrix, Expansion> idealMove = motion.spreading().idealMove();
+    if (idealMove == null) return paid;
+    Expansion atMean = idealMove.apply(motion.meanPair());
     return paid.plus(
         1,
         pairs.beforeClamping(
             Expansion.ofQuadratic(
-                atMean.value(), atMean.slope(), curvature, pairs.clamped.covariance())));
+                atMean.value(), atMean.slope(), atMean.curvature(), pairs.clamped.covariance())));
   }
 
   /** What an agent pays at the end of a move. */

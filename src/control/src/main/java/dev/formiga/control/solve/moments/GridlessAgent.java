@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.moments;
 
+import java.util.function.Function;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.affine.GridlessModel;
@@ -36,26 +37,34 @@ final class GridlessAgent extends AgentModel {
   }
 
   @Override
-  Spreading spreading(int move, SimpleMatrix pair) {
-    int substeps = model.substeps(move, pair.getDDRM().data);
-    StepNoise noise = model.noise(move, pair.getDDRM().data, substeps);
+  Spreading spreading(int move, SimpleMatrix pair, SimpleMatrix covariance) {
+    double[] entries = pair.getDDRM().data;
+    int substeps = model.substeps(move, entries);
+    StepNoise noise = model.noise(move, entries, substeps);
+    SimpleMatrix jacobian = tangent(move, pair, substeps).jacobian();
+    GridlessModel.IdealMove ideal = model.idealMove(move, entries, covariance, jacobian, noise);
     return new Spreading(
-        tangent(move, pair, substeps).jacobian(),
+        jacobian,
         new SimpleMatrix(noise.covariance()),
-        model.logWidths(move, noise),
+        model.logWidths(move, entries, noise),
         substeps,
-        model.hasIdealMove() ? idealMove(move, pair).curvature() : null);
+        ideal == null ? null : withCurvatureAt(pair, ideal));
   }
 
-  @Override
-  Expansion idealMove(int move, SimpleMatrix pair) {
+  private Function<SimpleMatrix, Expansion> withCurvatureAt(
+      SimpleMatrix centre, GridlessModel.IdealMove ideal) {
+    SimpleMatrix curvature = expand(ideal, centre).curvature();
+    return pair -> {
+      Expansion there = expand(ideal, pair);
+      return new Expansion(there.value(), there.slope(), curvature);
+    };
+  }
+
+  private Expansion expand(GridlessModel.IdealMove ideal, SimpleMatrix pair) {
     Expansion slopes = Expansion.zero(variables.width());
     return slopes.plus(
-        model.expandIdealMove(
-            move,
-            pair.getDDRM().data,
-            slopes.slope().getDDRM().data,
-            slopes.curvature().getDDRM()));
+        ideal.expand(
+            pair.getDDRM().data, slopes.slope().getDDRM().data, slopes.curvature().getDDRM()));
   }
 
   @Override
@@ -84,7 +93,7 @@ final class GridlessAgent extends AgentModel {
     double[] variances = new double[m];
     for (int i = 0; i < m; i++) {
       mean.set(i, model.idealMean(move, state.getDDRM().data, i));
-      variances[i] = Math.pow(model.idealStd(move, i), 2);
+      variances[i] = Math.pow(model.idealStd(move, state.getDDRM().data, i), 2);
     }
     return new Draw(mean, new SimpleMatrix(m, variables.n()), SimpleMatrix.diag(variances));
   }

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.moments;
 
+import dev.formiga.control.solve.linear.LinearStage;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
@@ -39,13 +40,10 @@ final class LinearAgent extends AgentModel {
   }
 
   private Spreading spreading(int move) {
-    LinearStep step = plant.at(move);
-    double twice = scenario.effort() * action(move).logDet();
-    NormalIdeal state = ideals.stateAt(move + 1);
-    if (state != null)
-      twice +=
-          state.logDet() - Semidefinite.of(step.noise()).logPseudoDeterminant() - variables.n();
-    return new Spreading(step.a().concatColumns(step.b()), step.noise(), twice / 2, 0, null);
+    LinearStage stage = stages.at(move);
+    double constant = scenario.effort() * stage.action().logDet() / 2 + stage.stateWidths();
+    return new Spreading(
+        stage.a().concatColumns(stage.b()), stage.plant().noise(), constant, 0, null);
   }
 
   @Override
@@ -64,7 +62,7 @@ final class LinearAgent extends AgentModel {
   }
 
   @Override
-  Spreading spreading(int move, SimpleMatrix pair) {
+  Spreading spreading(int move, SimpleMatrix pair, SimpleMatrix covariance) {
     return spreadings.at(move);
   }
 

@@ -372,7 +372,7 @@ class AffineSolverTest {
           u: {mean: 0, std: 0.5}}}} | u: {mean: tanh(a - 1/t), std: 1}}}}\\nsafe_action: nominal | not finite at some step
           , w: {mean: 0, std: 0.01} | '' | has no normal for w
           {range: [-5, 5]} | {values: [-5, 5]} | has listed values
-          std: 0.5 | std: 1 + a^2 | cannot name a
+          std: 0.5 | std: 1 + u^2 | cannot name u
           std: 0.5 | std: 5 - t | is 0 at step 5
           family: affine | family: free | has no "points"
           """)

@@ -124,13 +124,11 @@ final class GridlessPlant implements Plant {
   @Override
   public InitialStateSampler start(
       Ideals ideals, Supplier<double[]> probabilities, OperatingConditions conditions) {
-    if (((Ideals.Finite) ideals).initial() != null) return new GridlessStart(this, ideals);
-    InitialStateSampler normal = nominalStart(ideals, conditions).sampler();
-    return (points, noise) -> {
-      normal.draw(points, noise);
-      for (int v = 0; v < points.state.length; v++)
-        Circular.wrap(equations.states().axes().get(v), points.state[v], points.count());
-    };
+    InitialStateSampler sampler =
+        ((Ideals.Finite) ideals).initial() != null
+            ? new GridlessStart(this, ideals)
+            : nominalStart(ideals, conditions).sampler();
+    return sampler.wrappedInto(states());
   }
 
   @Override

@@ -1,0 +1,165 @@
+package dev.formiga.control.solve.affine;
+
+import static dev.formiga.runtime.expr.Operator.ADD;
+import static dev.formiga.runtime.expr.Operator.DIVIDE;
+import static dev.formiga.runtime.expr.Operator.MULTIPLY;
+
+import dev.formiga.control.expr.Derivatives;
+import dev.formiga.control.step.SparseJacobian;
+import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.expr.Expression.Binary;
+import dev.formiga.runtime.expr.Expression.Constant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.ejml.simple.SimpleMatrix;
+
+/**
+ * One normal of an ideal, whose std s names a variable. With the gap g between its own variable and
+ * its mean, and with p = 1/s², it charges ln s + p·g²/2. Runs scatter about the path, so on average
+ * they pay the path's half square plus these <i>width terms</i>:
+ *
+ * <pre>
+ * ln s + p·Var(g)/2 + g·Σ Cov(g, zⱼ)·∂p/∂zⱼ
+ * </pre>
+ *
+ * Here the zⱼ are the variables that s names. The slopes of the three terms are of the same order,
+ * so a path must count all of them. It takes the variance and the covariances, which are the
+ * <i>gap's moments</i>, from further entries of its points. Threads may share an instance.
+ */
+final class VaryingStd {
+  /** The std must be above 0 within so many standard deviations of the path. */
+  private static final double CHECKED_SPREAD = 3;
+
+  /** The names of the gap's moments. They have spaces, so no name in a scenario can clash. */
+  final List<String> momentNames = new ArrayList<>();
+
+  /** The width terms, bound to the slots of {@link #read}. */
+  final Expression widthTerms;
+
+  private final IdealNormals ideal;
+  private final int variable;
+
+  /** The number of the ideal's slots that stand before a point's, which are the next state's. */
+  private final int shift;
+
+  /** The entry of a point that holds the gap's variance. Its covariances follow. */
+  private final int first;
+
+  /** The slots that the std names. */
+  private final int[] named;
+
+  /** The gap and the std, with their slopes. */
+  private final SparseJacobian slopes;
+
+  VaryingStd(IdealNormals ideal, int variable, int shift, int first) {
+    this.ideal = ideal;
+    this.variable = variable;
+    this.shift = shift;
+    this.first = first;
+    Expression gap = ideal.gap(variable);
+    Expression std = ideal.boundStd(variable);
+    int width = ideal.slots.size() - 1;
+    named = IntStream.range(0, width).filter(j -> std.names().contains(slot(j))).toArray();
+    slopes = new SparseJacobian(List.of(gap, std), ideal.slots, width);
+
+    Expression precision = new Binary(DIVIDE, new Constant(1), new Binary(MULTIPLY, std, std));
+    Expression half = new Binary(MULTIPLY, new Constant(0.5), newMoment());
+    Expression sum = new Binary(ADD, ideal.logStd(variable), new Binary(MULTIPLY, precision, half));
+    Derivatives derivatives = new Derivatives();
+    for (int j : named) {
+      Expression pull = new Binary(MULTIPLY, newMoment(), derivatives.of(precision, j));
+      sum = new Binary(ADD, sum, new Binary(MULTIPLY, gap, pull));
+    }
+    widthTerms = sum;
+  }
+
+  private String slot(int j) {
+    return ideal.slots.get(j);
+  }
+
+  private Expression newMoment() {
+    int entry = first + momentNames.size();
+    momentNames.add("moment " + entry + " of a gap");
+    return new Expression.Variable(momentNames.get(entry - first), shift + entry);
+  }
+
+  /** Whether it is of the ideal state, and not of the ideal action. */
+  boolean isOfMove() {
+    return shift > 0;
+  }
+
+  /** What the ideal reads at a point. An ideal state's next state is left at 0. */
+  private double[] read(double[] point) {
+    return isOfMove() ? ideal.slotsOfMove(point) : point;
+  }
+
+  private SimpleMatrix covarianceOfSlots(StepSpread spread) {
+    return isOfMove() ? spread.ofMove() : spread.drawn();
+  }
+
+  /** Gives a point the moments of a gap that is as wide as the ideal there. */
+  void guessMoments(double[] point) {
+    Arrays.fill(point, first, first + momentNames.size(), 0);
+    point[first] = Math.pow(ideal.std(variable, read(point)), 2);
+  }
+
+  /**
+   * Writes the gap's moments under a spread, at their entries of a point.
+   *
+   * @param units receives the size against which a change of each is judged, likewise
+   */
+  void measure(StepSpread spread, double[] moments, double[] units) {
+    double[] at = read(spread.point());
+    SimpleMatrix covariance = covarianceOfSlots(spread);
+    SimpleMatrix slope = slope(0, at);
+    SimpleMatrix shared = covariance.mult(slope);
+    moments[first] = Math.max(0, slope.dot(shared));
+    units[first] = moments[first] + Math.pow(ideal.std(variable, at), 2);
+    for (int k = 0; k < named.length; k++) {
+      moments[first + 1 + k] = shared.get(named[k]);
+      units[first + 1 + k] = Math.sqrt(units[first] * Math.abs(covariance.get(named[k], named[k])));
+    }
+  }
+
+  /** The derivatives of the gap, which is row 0, or of the std, which is row 1. */
+  private SimpleMatrix slope(int row, double[] at) {
+    SparseJacobian own = slopes.copy();
+    System.arraycopy(at, 0, own.program().slots(), 0, ideal.slots.size());
+    own.program().evaluate();
+    SimpleMatrix slope = new SimpleMatrix(ideal.slots.size() - 1, 1);
+    own.writeRow(row, slope.getDDRM().data, 0);
+    return slope;
+  }
+
+  /** Refuses a std that is not finite and above 0 at a point. */
+  void requireAt(double[] point, String where) {
+    ideal.requireStd(variable, read(point), where);
+  }
+
+  /**
+   * Refuses such a std near a point. It looks to both sides, along each variable that the std names
+   * and in the direction in which the std falls fastest.
+   */
+  void requireNear(StepSpread spread, PathProblem problem) {
+    double[] at = read(spread.point());
+    SimpleMatrix covariance = covarianceOfSlots(spread);
+    SimpleMatrix identity = SimpleMatrix.identity(covariance.getNumRows());
+    List<SimpleMatrix> directions = new ArrayList<>(List.of(slope(1, at)));
+    for (int j : named) directions.add(identity.getColumn(j));
+    for (SimpleMatrix direction : directions) {
+      SimpleMatrix shared = covariance.mult(direction);
+      double variance = direction.dot(shared);
+      if (!(variance > 0 && Double.isFinite(variance))) continue;
+      for (int side : new int[] {-1, 1}) {
+        double[] nearby = at.clone();
+        for (int j : named) {
+          double offset = side * CHECKED_SPREAD * shared.get(j) / Math.sqrt(variance);
+          nearby[j] = problem.nearest(j - shift, at[j] + offset);
+        }
+        ideal.requireStd(variable, nearby, "within three standard deviations of the path");
+      }
+    }
+  }
+}
