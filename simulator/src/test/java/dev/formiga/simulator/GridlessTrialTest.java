@@ -2,9 +2,11 @@ package dev.formiga.simulator;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Synthesizer;
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.replan.FleetPlan;
 import dev.formiga.control.replan.FleetReport;
 import dev.formiga.control.replan.Planner;
@@ -78,6 +80,48 @@ class GridlessTrialTest {
     Figure cost = figure(TestScenarios.run(yaml, Plan.of(1)), "cost");
     assertEquals(
         Synthesizer.synthesize(Scenario.parse(yaml)).cost(), cost.value(), 5 * cost.stderr());
+  }
+
+  private static final String CONVOY =
+      """
+      period: 500 ms
+      horizon: 12
+      plant:
+        type: equations
+        state: {gap: {range: [0, 40]}, speed: {range: [0, 30]}}
+        action: {accel: {range: [-30, 30]}}
+        next: {gap: {rate: 15 - speed, std: 0.1}, speed: {rate: accel, std: 0.1}}
+      initial:
+        mixture:
+          - {share: 1, normal: {gap: {mean: 12, std: 0}, speed: {mean: 14, std: 0}}}
+          - {share: 2, normal: {gap: {mean: 11, std: 0.3}, speed: {mean: 14.5, std: 0.2}}}
+      ideal:
+        action: {normal: {accel: {mean: 0, std: 0.1 + 0.04*speed}}}
+        state: {normal: {gap: {mean: 10, std: 0.5 + 0.1*prev_speed}}}
+      controller: {family: affine}
+      swarm: {agents: 4000}
+      simulation: {runs: 1}
+      """;
+
+  @Test
+  void idealsWhoseStdsNameTheStateCostWhatTheDesignSays() {
+    Figure cost = figure(TestScenarios.run(CONVOY, Plan.of(1)), "cost");
+    assertEquals(
+        Synthesizer.synthesize(Scenario.parse(CONVOY)).cost(), cost.value(), 5 * cost.stderr());
+  }
+
+  /** The true plant is much noisier than its model, and reaches speeds that no design foresaw. */
+  @ParameterizedTest
+  @ValueSource(strings = {"0.1 + 0.04*speed", "0.5 + 0.1*prev_speed"})
+  void aRunThatMakesAnIdealsStdNegativeIsRefused(String std) {
+    String yaml =
+        CONVOY
+            .replace(std, "(" + std + ")*sign(" + std.substring(std.indexOf('*') + 1) + " - 11)")
+            .replace("accel, std: 0.1}}", "accel, std: bumps}}\n  constants: {bumps: 0.1}")
+            .replace("{runs: 1}", "{runs: 1, truth: {bumps: 2}}");
+    String message =
+        assertThrows(InputException.class, () -> TestScenarios.run(yaml, Plan.of(1))).toString();
+    assertTrue(message.contains("which a simulated run reached"), message);
   }
 
   /**

@@ -76,13 +76,17 @@ class FirmwareTest {
       safe_action: nominal
       """;
 
-  /** It ends at an equilibrium, and the draws of its periodic action often cross the seam. */
+  /**
+   * It ends at an equilibrium, and the draws of its periodic action often cross the seam. A std of
+   * its safe action names the state.
+   */
   private static final String HELD_TURNTABLE =
       TURNTABLE
           .replace("then: repeat", "then: hold")
           .replace("v: {range: [0, 1]}", "v: {range: [0, 0.8], periodic: true}")
           .replace("w + v}", "w + 0.1*sin(2.5*pi*v)}")
-          .replace("mean: 0.1*t", "mean: 0.1*t*(1 - w) + 0.1*tanh(w - t)");
+          .replace("mean: 0.1*t", "mean: 0.1*t*(1 - w) + 0.1*tanh(w - t)")
+          .replace("std: 3}", "std: 3 + w/(3.01 + t)}");
 
   private final SplittableRandom dice = new SplittableRandom(11);
   private Workbench bench;

@@ -1,8 +1,8 @@
 package dev.formiga.control.dynamics;
 
-import dev.formiga.runtime.space.Axis;
-import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.internal.numerics.CategoricalSampler;
+import dev.formiga.control.internal.numerics.Circular;
+import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 
 /** Draws x_0 of the true plant from a scenario's {@code initial}. Threads may share one. */

@@ -1,9 +1,9 @@
 package dev.formiga.control.expr;
 
-import java.util.Arrays;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
+import java.util.Arrays;
 import java.util.List;
 
 /** A scenario's {@code {mean, std}}. With a std of 0 the value is certain. */
@@ -39,7 +39,7 @@ public record NormalFormula(Formula mean, Formula std) {
     throw std.location()
         .error(
             describe(std, value, slots, Arrays.copyOf(at, slots.size()), scope) + ", " + where,
-            "Keep it finite and above 0 wherever the plant may go, as in 0.1 + x^2 or max(x, 0.1)");
+            "Keep it finite and above 0 wherever the plant may go, as in sqrt(0.01 + x^2)");
   }
 
   private static InputException undefined(

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ObjDoubleConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,7 @@ public final class Distribution {
       this.distribution = distribution;
       logMass = isShare ? new LogMass(distribution) : null;
       if (logMass != null
+          && distribution.space.size() > 0
           && logMass.isConstant()
           && logMass.at(new double[distribution.slots.size()]) == Double.NEGATIVE_INFINITY)
         throw distribution.empty();
@@ -196,7 +198,23 @@ public final class Distribution {
 
   /** Whether it has no factor but its {@link #normals}. */
   public boolean hasOnlyNormals() {
-    return factors.length == normals.size();
+    return factors.length == normals.size() && sample.isEmpty();
+  }
+
+  /** Whether it has no factor but the mixture of its {@link #parts}. */
+  public boolean hasOnlyParts() {
+    return factors.length == 1 && !parts.isEmpty() && sample.isEmpty();
+  }
+
+  /** Whether it is nothing but a table of points. */
+  public boolean hasOnlySample() {
+    // Such a table is a factor only where there are members for it to weigh.
+    return sample.isPresent() && factors.length == (space.size() > 0 ? 1 : 0);
+  }
+
+  /** Gives each point that has weight in its table of points, with its share of that table. */
+  public void forEachSampled(ObjDoubleConsumer<double[]> action) {
+    sample.ifPresent(table -> table.forEach(action));
   }
 
   /** What the names in its expressions mean. */
@@ -220,7 +238,7 @@ public final class Distribution {
    * @param discrete for each variable, whether it only ever holds the values of its grid
    */
   public Optional<InitialStateSampler> exactSampler(boolean[] discrete) {
-    return sample.filter(only -> factors.length == 1).map(only -> only.sampler(discrete));
+    return sample.filter(only -> hasOnlySample()).map(only -> only.sampler(discrete));
   }
 
   /** The space whose members it weighs. */
@@ -238,9 +256,13 @@ public final class Distribution {
     return names.contains(variable);
   }
 
-  /** Whether some weight comes from a list, names or a picture, and so exists only at members. */
+  /**
+   * Whether some weight comes from a list, names or a picture, and so is no function of the
+   * variables.
+   */
   public boolean isListed() {
     return !logTables.isEmpty()
+        || sample.isPresent()
         || !byState.isEmpty()
         || parts.stream().anyMatch(part -> part.distribution.isListed());
   }
@@ -416,7 +438,7 @@ public final class Distribution {
     }
 
     /**
-     * Multiplies by the spread of some weighted points. One that lies between the points of a range
+     * Multiplies by the spread of some weighted points. One that lies between the points of a grid
      * is split linearly between them.
      */
     public Builder sample(List<double[]> points, double[] weights) {
@@ -429,7 +451,10 @@ public final class Distribution {
         if (problem.isPresent()) throw at.error(problem.get(), "Correct that point");
       }
       sample = Optional.of(new Sample(space, points, weights));
-      return weights(sample.get().spread());
+      if (space.size() > 0) return weights(sample.get().spread());
+      if (Arrays.stream(weights).noneMatch(weight -> weight > 0))
+        throw at.error(at.path() + " has no point with a weight above 0", "Add one");
+      return this;
     }
 
     /** Why {@link #sample} would refuse a point, if it would. */
@@ -459,7 +484,10 @@ public final class Distribution {
     private Builder normal(String variable, NormalFormula law) {
       Formula mean = law.mean().forValueOf(variable);
       mean.bind(slots, scope);
-      if (law.std().bind(slots, scope) instanceof Expression.Constant std && !(std.value() > 0)) {
+      // A first state with no grid is only drawn from, so it needs no density and may be certain.
+      boolean mayBeCertain = space.size() == 0 && slots.size() == space.dimension();
+      if (law.std().bind(slots, scope) instanceof Expression.Constant std
+          && !(std.value() > 0 || (mayBeCertain && std.value() == 0))) {
         String path = location.near("normal").near(variable).path();
         throw law.std().location().error(path + ".std is not above 0", "Give it some spread");
       }

@@ -3,16 +3,18 @@ package dev.formiga.control.model;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.CategoricalSampler;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ObjDoubleConsumer;
 
 /**
- * Weighted points of a finite space, such as recorded states. A point may lie between the points of
- * a range. The design splits its weight linearly between them, as it does a move's, and the true
- * plant starts at the point itself.
+ * Weighted points of a space, such as recorded states. A point may lie between the points of a
+ * range. On a grid, the design splits its weight linearly between them, as it does a move's, and
+ * the true plant starts at the point itself.
  */
 final class Sample {
   /** A value this near to a grid point, in spacings, is that point. */
@@ -40,6 +42,7 @@ final class Sample {
       if (!(point[v] >= axis.min() - slack && point[v] <= axis.max() + slack))
         return Optional.of(value + " is outside the range of " + axis.name());
     }
+    if (space.size() == 0 && Vectors.isFinite(point)) return Optional.empty();
     int index = space.locate(point);
     double[] member = index < 0 ? null : space.point(index);
     for (int v = 0; member != null && v < point.length; v++) {
@@ -48,6 +51,14 @@ final class Sample {
     return member != null
         ? Optional.empty()
         : Optional.of(space.describe(point) + " is not one of the plant's points");
+  }
+
+  /** Gives a copy of each point that has weight, with its share of all the weight. */
+  void forEach(ObjDoubleConsumer<double[]> action) {
+    double total = Arrays.stream(weights).sum();
+    for (int row = 0; row < weights.length; row++) {
+      if (weights[row] > 0) action.accept(points.get(row).clone(), weights[row] / total);
+    }
   }
 
   /** The weight of each member of the space. */

@@ -2,7 +2,6 @@ package dev.formiga.control.sampling;
 
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
-import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Ideals;

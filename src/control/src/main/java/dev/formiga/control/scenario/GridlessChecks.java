@@ -3,6 +3,7 @@ package dev.formiga.control.scenario;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Distribution;
+import dev.formiga.control.model.Distribution.MixturePart;
 import dev.formiga.control.model.Ideals;
 import java.util.List;
 
@@ -14,8 +15,7 @@ final class GridlessChecks {
     Ideals.Finite ideals = (Ideals.Finite) scenario.ideals();
     List<String> states = scenario.plant().states().variables();
     Distribution initial = ideals.initial();
-    if (initial != null) requireNormals(initial, states);
-    if (initial != null && scenario.hasHorizon()) requireStart(initial, scenario);
+    if (initial != null) requireStart(initial, scenario, scenario.hasHorizon());
     requireNormals(ideals.action(), scenario.plant().actions().variables());
     if (ideals.state() != null) requireNormals(ideals.state(), states);
     if (!scenario.costs().forbidden().isEmpty())
@@ -25,17 +25,50 @@ final class GridlessChecks {
           "Add a smooth cost that rises near what is forbidden, and test the condition under simulation.require.never");
   }
 
-  /** A variable with no normal would start anywhere in its range, where the law does not hold. */
-  private static void requireStart(Distribution initial, Scenario scenario) {
-    for (String name : scenario.plant().states().variables()) {
-      if (initial.normals().containsKey(name)) continue;
-      throw scenario
-          .location()
-          .near("initial")
-          .error(
-              "the affine family plans a path from initial, which has no normal for " + name,
-              "Add one, as in initial: {normal: {" + name + ": {mean: 0, std: 0.01}}}");
+  /**
+   * Requires a first state that can be drawn with no grid: normals, a table of states, or shares of
+   * those.
+   *
+   * @param isComplete whether every variable needs a normal. One that has none would start anywhere
+   *     in its range, where the law does not hold
+   */
+  private static void requireStart(Distribution initial, Scenario scenario, boolean isComplete) {
+    if (initial.hasOnlySample()) return;
+    Location at = initial.location();
+    if (initial.hasOnlyParts()) {
+      requireShares(initial);
+      for (MixturePart part : initial.parts()) requireStart(part.distribution(), scenario, true);
+      return;
     }
+    if (!initial.hasOnlyNormals())
+      throw at.error(
+          "with the affine family, "
+              + at.path()
+              + " takes just one of normal, file and mixture, since other weights can only be summed and drawn on a grid",
+          "Give each variable a mean and a std, or list the states in a file");
+    List<String> states = scenario.plant().states().variables();
+    requireNormals(initial, states);
+    for (String name : states) {
+      if (!isComplete || initial.normals().containsKey(name)) continue;
+      // An initial that is left out has no place of its own.
+      Location where = at.path().contains("mixture") ? at : scenario.location().near("initial");
+      throw where.error(
+          "the affine family plans a path from %s, which has no normal for %s"
+              .formatted(where.path(), name),
+          "Add one, as in {normal: {" + name + ": {mean: 0, std: 0.01}}}");
+    }
+  }
+
+  private static void requireShares(Distribution mixture) {
+    Location at = mixture.location().near("mixture");
+    if (!mixture.parts().stream().allMatch(MixturePart::isShare))
+      throw at.error(
+          "a part's weight in "
+              + at.path()
+              + " multiplies its sum over a grid, and the affine family has no grid",
+          "Write share in place of weight");
+    if (mixture.parts().stream().noneMatch(part -> part.weight() > 0))
+      throw at.error(at.path() + " has no share above 0", "Give some part one");
   }
 
   /** Requires nothing but normals, whose means and stds name none of their own variables. */

@@ -87,8 +87,22 @@ final class AgentReader {
     if (initial.isEmpty() && root.find("initial").isPresent()) builder.nominalInitial();
     if (written.isPresent()) builder.idealStateIsPlant();
     if (!(plant instanceof FinitePlant) && !plant.isGridless()) {
-      state.ifPresent(node -> ideal(node, plant.states(), plant.scope(), new Setters(builder::idealState, builder::idealState), new Setters(builder::idealStatePrecision, builder::idealStatePrecision)));
-      action.ifPresent(node -> ideal(node, plant.actions(), plant.scope(), new Setters(builder::idealAction, builder::idealAction), new Setters(builder::idealActionPrecision, builder::idealActionPrecision)));
+      state.ifPresent(
+          node ->
+              ideal(
+                  node,
+                  plant.states(),
+                  plant.scope(),
+                  new Setters(builder::idealState, builder::idealState),
+                  new Setters(builder::idealStatePrecision, builder::idealStatePrecision)));
+      action.ifPresent(
+          node ->
+              ideal(
+                  node,
+                  plant.actions(),
+                  plant.scope(),
+                  new Setters(builder::idealAction, builder::idealAction),
+                  new Setters(builder::idealActionPrecision, builder::idealActionPrecision)));
       initial.ifPresent(node -> normal(node, "covariance", plant.states(), builder::initial));
       return;
     }
@@ -105,8 +119,7 @@ final class AgentReader {
 
   /** The builder's two methods for one form of a linear plant's ideal. */
   private record Setters(
-      BiConsumer<double[], double[][]> byNumbers,
-      BiConsumer<String[], String[][]> byExpressions) {}
+      BiConsumer<double[], double[][]> byNumbers, BiConsumer<String[], String[][]> byExpressions) {}
 
   /**
    * Reads a linear plant's ideal, which gives either a covariance or a precision. It reads numbers,

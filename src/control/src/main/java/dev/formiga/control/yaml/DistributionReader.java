@@ -1,12 +1,13 @@
 package dev.formiga.control.yaml;
 
+import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Distribution;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Reads the forms of a distribution over a finite space. */
+/** Reads the forms of a distribution over a finite space, or over ranges with no grid. */
 final class DistributionReader {
   private static final List<String> FORMS =
       List.of(
@@ -18,13 +19,22 @@ final class DistributionReader {
   static Consumer<Distribution.Builder> factors(Node node) {
     return builder -> {
       if (node.isText()) node.choice("uniform");
-      else if (builder.space().size() == 0) product(node.allow("normal"), builder);
+      else if (node.isList() && builder.space().size() == 0) throw needsGrid(node);
       else if (node.isList()) builder.weights(node.numbers(builder.space().size()));
       else product(node.allow(FORMS), builder);
     };
   }
 
+  private static InputException needsGrid(Node node) {
+    return node.error(
+        node.path() + " gives a weight to each point of a grid, and these variables have no grid",
+        "Give each variable a normal. For initial, a file of states will also do");
+  }
+
   private static void product(Node node, Distribution.Builder builder) {
+    for (String key : List.of("weights", "shares", "picture")) {
+      if (node.has(key) && builder.space().size() == 0) throw needsGrid(node.get(key));
+    }
     double others =
         node.find("others").map(given -> given.number(0, Double.POSITIVE_INFINITY)).orElse(0.0);
     if (node.has("others") && Stream.of("weights", "shares", "picture").noneMatch(node::has)) {
@@ -59,6 +69,8 @@ final class DistributionReader {
     List<String> keys = new ArrayList<>(FORMS);
     keys.addAll(List.of("weight", "share"));
     // A sum of no parts gives no weight to anything.
+    if (node.items().isEmpty() && builder.space().size() == 0)
+      throw node.error(node.path() + " has no parts", "Add one");
     if (node.items().isEmpty()) builder.weights(new double[builder.space().size()]);
     for (Node item : node.items()) {
       String key = item.allow(keys).either("weight", "share");

@@ -97,13 +97,16 @@ public sealed interface Law extends Encoder.Encodable permits FiniteLaw, Gaussia
       signals = new FeatureSignals(in.texts(), in.f64s());
       kind = in.i32();
       Decoder.require(
-          kind == GaussianLaw.KIND || kind == GaussianLaw.KIND_WITH_SCALES || kind == ExponentialLaw.KIND,
+          kind == GaussianLaw.KIND
+              || kind == GaussianLaw.KIND_WITH_SCALES
+              || kind == ExponentialLaw.KIND,
           "a law with no features has signals");
     }
     return switch (kind) {
       case TableLaw.KIND -> TableLaw.read(in, states, actions);
       case GaussianLaw.KIND -> GaussianLaw.read(in, states, actions, signals);
-      case GaussianLaw.KIND_WITH_SCALES -> GaussianLaw.read(in, states, actions, signals).scaledBy(in.texts());
+      case GaussianLaw.KIND_WITH_SCALES ->
+          GaussianLaw.read(in, states, actions, signals).scaledBy(in.texts());
       case GaussianLaw.KIND_WITH_PATH -> GaussianLaw.readWithPath(in, states, actions);
       case ExponentialLaw.KIND -> ExponentialLaw.read(in, states, actions, signals);
       default -> throw new IllegalArgumentException("unknown kind of law " + kind);

@@ -1,9 +1,5 @@
 package dev.formiga.control.model.start;
 
-import org.apache.commons.statistics.distribution.NormalDistribution;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.IntStream;
-import java.util.Collections;
 import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.PointProgram;
 import dev.formiga.control.internal.input.Numbers;
@@ -18,10 +14,14 @@ import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.ejml.simple.SimpleMatrix;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The step from t = 0 of a plant with no grid whose agents follow {@code ideal.action}. Each clamps
@@ -72,7 +72,8 @@ final class NominalStep {
     byStd = new double[m];
     idealStds = Vectors.unknown(m);
     slots = equations.slots(List.of());
-    List<Expression> bound = new ArrayList<>(Collections.nCopies(2 * m, new Expression.Constant(0)));
+    List<Expression> bound =
+        new ArrayList<>(Collections.nCopies(2 * m, new Expression.Constant(0)));
     for (int i = 0; i < m; i++) {
       NormalFormula normal = normalOf(i);
       if (normal == null) continue;
@@ -142,8 +143,7 @@ final class NominalStep {
     double aboveLow = (idealMean - axis.min()) / std;
     double belowHigh = (axis.max() - idealMean) / std;
     unclamped[action] = 1 - tail(aboveLow) - tail(belowHigh);
-    byStd[action] =
-        STANDARD_NORMAL.density(aboveLow) - STANDARD_NORMAL.density(belowHigh);
+    byStd[action] = STANDARD_NORMAL.density(aboveLow) - STANDARD_NORMAL.density(belowHigh);
     // As ψ(−z) = ψ(z) + z, only the distances from the limits enter the losses.
     return Vectors.clamp(idealMean, axis.min(), axis.max())
         + std * (NormalLoss.at(Math.abs(aboveLow)) - NormalLoss.at(Math.abs(belowHigh)));

@@ -7,12 +7,14 @@ import dev.formiga.control.model.Ideals;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
 import dev.formiga.control.solve.Solver;
+import dev.formiga.control.solve.affine.OutlyingStarts.PathStep;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.PlannedPath;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.ejml.data.DMatrixRMaj;
 
 /**
@@ -27,11 +29,15 @@ public final class AffineSolver implements Solver {
   private final PathLimits limits;
   private final int n;
 
+  /** The first states that the law must allow for, besides those near the mean. */
+  private final List<double[]> outliers;
+
   /**
    * A step of the law.
    *
    * @param stds the std that each state variable is expected to have at that step
-   * @param offsets how far each state variable's mean may be from the law's point at that step
+   * @param offsets how far each state variable may be from the law's point at that step with no
+   *     noise
    * @param reach how far from that mean one outcome of the random variables may have taken each
    */
   @SuppressWarnings("ArrayRecordComponent") // Steps are never compared.
@@ -49,6 +55,7 @@ public final class AffineSolver implements Solver {
     starts = new PathStarts(problem, scenario, family);
     limits = new PathLimits(scenario, problem);
     n = problem.states.dimension();
+    outliers = OutlyingStarts.of(scenario);
     if (scenario.schedule().isEndless() && problem.changesWithTime())
       throw scenario.unsupportedForEver("a plant, an ideal or a cost");
     problem.requireEveryStep();
@@ -74,25 +81,50 @@ public final class AffineSolver implements Solver {
         new Step(
             design.law,
             design.greatestStds(problem.initial.covariance().getDDRM()),
-            design.approach(
+            approach(
+                design,
                 first,
-                greatestDeviations(),
+                outliers,
                 "initial",
                 "Start it nearer, or plan the way there with a number of steps, a final_cost and then: hold"),
             new OutcomeReach(problem).forEver(design.law));
-    return solution(List.of(held), held.point(), held.stds, design.cost(), design.law.costOfNoise);
+    return solution(
+        List.of(held),
+        held.point(),
+        held.stds,
+        design.cost(),
+        design.law.costOfNoise,
+        path -> List.of());
+  }
+
+  /**
+   * How far each variable comes from an equilibrium on the way there, from a mean state and from
+   * some others. It refuses a state from which the plant does not arrive.
+   */
+  private double[] approach(
+      StationaryDesign design, double[] mean, List<double[]> others, String origin, String fix) {
+    double[] farthest = design.approach(mean, greatestDeviations(), origin, fix);
+    for (double[] other : others) {
+      String named = "%s, at %s,".formatted(origin, OutlyingStarts.show(problem, other));
+      double[] own = design.approach(other, greatestDeviations(), named, fix);
+      Arrays.setAll(farthest, v -> Math.max(farthest[v], own[v]));
+    }
+    return farthest;
   }
 
   private Solution alongPath(PathSearch search) {
     List<Step> steps = new ArrayList<>();
     PathLaws along = new PathLaws(problem, search.path(), search.backward, problem::noiseAt);
     List<LocalLaw> laws = along.laws;
+    OutlyingStarts outlying =
+        new OutlyingStarts(
+            problem, outliers, laws.stream().map(law -> PathStep.of(law.model)).toList(), false);
     OutcomeReach reach = new OutcomeReach(problem);
     // The plant may have had a rare outcome before step 0. This law stands for the one it had then.
     if (startsFromEarlierMoves()) laws.forEach(reach::advance);
     for (int t = 0; t < problem.horizon; t++) {
       double[] stds = LocalLaw.stds(along.covariances.get(t));
-      steps.add(new Step(laws.get(t), stds, new double[n], reach.present()));
+      steps.add(new Step(laws.get(t), stds, outlying.offsets(t), reach.present()));
       reach.advance(laws.get(t));
     }
     DMatrixRMaj covariance = along.covariances.get(problem.horizon);
@@ -105,10 +137,16 @@ public final class AffineSolver implements Solver {
       if (problem.step.isRandom()) widenForNextCycle(steps, covariance);
     }
     if (scenario.schedule().holds()) {
-      steps.add(heldAfter(search.path(), covariance, reach));
+      steps.add(heldAfter(search.path(), covariance, reach, outlying.ends()));
       end = steps.get(problem.horizon).point();
     }
-    return solution(steps, end, LocalLaw.stds(covariance), search.pathCost(), along.costOfNoise);
+    return solution(
+        steps,
+        end,
+        LocalLaw.stds(covariance),
+        search.pathCost(),
+        along.costOfNoise,
+        outlying::notes);
   }
 
   /** Whether the plant has been moving before step 0, and has not just been put at its start. */
@@ -131,7 +169,8 @@ public final class AffineSolver implements Solver {
   /**
    * The step that holds the plant at the equilibrium near a path's end, with t at its last move.
    */
-  private Step heldAfter(double[][] path, DMatrixRMaj covariance, OutcomeReach reach) {
+  private Step heldAfter(
+      double[][] path, DMatrixRMaj covariance, OutcomeReach reach, List<double[]> otherEnds) {
     double[] end = path[problem.horizon - 1].clone();
     System.arraycopy(path[problem.horizon], 0, end, 0, n);
     StationaryDesign design =
@@ -139,9 +178,10 @@ public final class AffineSolver implements Solver {
     return new Step(
         design.law,
         design.greatestStds(covariance),
-        design.approach(
+        approach(
+            design,
             end,
-            greatestDeviations(),
+            otherEnds,
             "the end of the path",
             "Add a final_cost that brings it to rest there, or lengthen the horizon"),
         reach.forEver(design.law));
@@ -149,7 +189,12 @@ public final class AffineSolver implements Solver {
 
   /** Takes the steps, and the point and the stds that the last one leads to. */
   private Solution solution(
-      List<Step> steps, double[] end, double[] endStds, double pathCost, double costOfNoise) {
+      List<Step> steps,
+      double[] end,
+      double[] endStds,
+      double pathCost,
+      double costOfNoise,
+      Function<PlannedPath, List<String>> notesOnStarts) {
     double[][] points = new double[steps.size() + 1][];
     double[][] stds = new double[points.length][];
     Arrays.setAll(points, t -> t < steps.size() ? steps.get(t).point() : end);
@@ -162,11 +207,11 @@ public final class AffineSolver implements Solver {
     List<String> notes = notesOnStates(points, stds);
     notes.addAll(notesOnDraws(steps));
     notes.addAll(notesOnOutcomes(steps));
+    PlannedPath path = new PlannedPath(problem.states, states, deviations);
+    notes.addAll(notesOnStarts.apply(path));
     return new Solution(
         new GaussianLaw(
-            problem.actions,
-            steps.stream().map(step -> step.law.block()).toList(),
-            new PlannedPath(problem.states, states, deviations)),
+            problem.actions, steps.stream().map(step -> step.law.block()).toList(), path),
         pathCost + costOfNoise,
         null,
         Map.of("path_cost", pathCost),

@@ -1,9 +1,8 @@
 package dev.formiga.control.solve.affine;
 
-import java.util.function.IntToDoubleFunction;
-import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.dynamics.Points;
 import dev.formiga.control.expr.ColumnExpression;
+import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.internal.numerics.Columns;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.output.Quantity;
@@ -17,6 +16,7 @@ import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.GaussianLaw;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +85,8 @@ public final class AffineStageCost implements DensityCost {
     for (int v = 0; v < n; v++) {
       if (arrival.varies(v)) varyingStds[v] = new ColumnExpression(arrival.boundStd(v), columns);
     }
-    actionStdVaries = IntStream.range(0, law.actions().dimension()).anyMatch(ideals.action()::varies);
+    actionStdVaries =
+        IntStream.range(0, law.actions().dimension()).anyMatch(ideals.action()::varies);
     charged = IntStream.range(0, n).filter(ideals.arrival()::concerns).toArray();
     StepEquations equations = plant.stepEquations().orElseThrow();
     boolean hasRandomStd =

@@ -82,7 +82,8 @@ final class EquationsPathModel implements PathModel {
   @Override
   public double stateWidths(double[] point, StepNoise noise) {
     double[] arrival = ideals.slotsOfArrival(point);
-    double sum = AffineStageCost.widths(ideals.arrival(), v -> ideals.arrival().logWidth(v, arrival), noise);
+    double sum =
+        AffineStageCost.widths(ideals.arrival(), v -> ideals.arrival().logWidth(v, arrival), noise);
     // An ideal for the move is charged before the noise, so no later value holds this part.
     IdealNormals move = ideals.move();
     for (int v = 0; move != null && v < n; v++)

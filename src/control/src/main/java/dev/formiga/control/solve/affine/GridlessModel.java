@@ -1,11 +1,11 @@
 package dev.formiga.control.solve.affine;
 
-import org.ejml.simple.SimpleMatrix;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.affine.OutlyingStarts.PathStep;
 import dev.formiga.control.step.DifferentiableStep;
 import dev.formiga.control.step.StepNoise;
 import dev.formiga.runtime.expr.Expression;
@@ -14,11 +14,11 @@ import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.PlannedPath;
 import dev.formiga.runtime.law.Sampler;
 import dev.formiga.runtime.space.Axis;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import org.ejml.data.DMatrixRMaj;
+import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +39,9 @@ public final class GridlessModel {
   private final @Nullable MoveIdealCost plainMoveCost;
 
   private final int n;
+
+  /** What the user should know about the starts under the last {@link #law}. */
+  private List<String> notesOnStarts = List.of();
 
   /** Compiles the plant and its derivatives. */
   public GridlessModel(Scenario scenario) {
@@ -115,7 +118,12 @@ public final class GridlessModel {
         new StepSpread(centre, covariance, covariance, jacobian, added),
         centre,
         new double[centre.length]);
-    double widths = problem.varyingStds.isEmpty() ? 0 : cost.at(centre) - plainMoveCost.at(centre);
+    double widths =
+        problem.varyingStds.isEmpty()
+            ? 0
+            : cost.at(centre)
+                - plainMoveCost.at(centre)
+                + problem.varyingStds.countedTwice(centre, 0);
     return (at, slope, curvature) -> {
       double[] point = centre.clone();
       System.arraycopy(at, 0, point, 0, at.length);
@@ -131,7 +139,8 @@ public final class GridlessModel {
 
   /**
    * The same for a draw, before it is clamped. An action with no normal is charged only for how far
-   * the draw is outside its range. Without that, ever wider draws would cost ever less. The logarithm of a std that varies is added.
+   * the draw is outside its range. Without that, ever wider draws would cost ever less. The
+   * logarithm of a std that varies is added.
    */
   public Expression drawSquares() {
     Expression sum = ideals.action().halfSquares();
@@ -195,46 +204,59 @@ public final class GridlessModel {
    */
   public GaussianLaw law(
       List<double[]> blocks, List<MultivariateNormal> states, double[][] offsets) {
-    for (int t = 0; !problem.varyingStds.isEmpty() && t < blocks.size(); t++)
-      problem.varyingStds.requireNear(spread(t, blocks.get(t), states.get(t)), problem);
+    List<double[]> outliers = OutlyingStarts.of(scenario);
+    boolean isFollowed = !outliers.isEmpty() || !problem.varyingStds.isEmpty();
+    List<PathStep> steps = new ArrayList<>();
+    for (int t = 0; isFollowed && t < blocks.size(); t++)
+      steps.add(checkedStep(t, blocks.get(t), states.get(t)));
+    OutlyingStarts outlying =
+        new OutlyingStarts(problem, outliers, steps, scenario.schedule().isEndless());
     float[] deviations = new float[blocks.size() * n];
     for (int k = 0; k < deviations.length; k++) {
       int v = k % n;
       double std = Math.sqrt(Math.max(0, states.get(k / n).covariance().get(v, v)));
       // In a large fleet, some agent will meet even the rarest outcomes of a random variable.
       double reach = problem.step.isRandom() ? problem.range(v) : 0;
-      deviations[k] = limits.maxDeviation(v, std, offsets[k / n][v], reach);
+      double offset = offsets[k / n][v] + (isFollowed ? outlying.offsets(k / n)[v] : 0);
+      deviations[k] = limits.maxDeviation(v, std, offset, reach);
     }
     double[] path = Arrays.stream(means(states)).flatMapToDouble(Arrays::stream).toArray();
-    return new GaussianLaw(
-        problem.actions, blocks, new PlannedPath(problem.states, path, deviations));
+    PlannedPath planned = new PlannedPath(problem.states, path, deviations);
+    notesOnStarts = outlying.notes(planned);
+    return new GaussianLaw(problem.actions, blocks, planned);
   }
 
-  /** How agents scatter at a step, if they have some states and draw by a law's block. */
-  private StepSpread spread(int t, double[] block, MultivariateNormal states) {
+  /**
+   * The step of a law's block, for agents that have some states. It refuses an ideal's std that is
+   * not above 0 where they are.
+   */
+  private PathStep checkedStep(int t, double[] block, MultivariateNormal states) {
     int m = problem.low.length;
     SimpleMatrix rows = new SimpleMatrix(m, n + 1 + m, true, block);
     SimpleMatrix gain = rows.cols(0, n);
     SimpleMatrix root = rows.cols(n + 1, SimpleMatrix.END);
     SimpleMatrix mean = gain.mult(states.mean()).plus(rows.getColumn(n));
-    double[] pair = states.mean().concatRows(mean).getDDRM().data;
-    Arrays.setAll(pair, j -> problem.nearest(j, pair[j]));
+    double[] drawn = states.mean().concatRows(mean).getDDRM().data;
+    double[] pair = new double[drawn.length];
+    Arrays.setAll(pair, j -> problem.nearest(j, drawn[j]));
     int move = scenario.schedule().move(t);
     int substeps = substeps(move, pair);
     SimpleMatrix jacobian = new SimpleMatrix(n, n + m);
     linearize(move, pair, substeps, new double[n], jacobian.getDDRM().data);
     SimpleMatrix pairs = StepSpread.ofPair(states.covariance(), gain, root.mult(root.transpose()));
     SimpleMatrix noise = SimpleMatrix.wrap(noise(move, pair, substeps).covariance());
-    return new StepSpread(point(move, pair), pairs, pairs, jacobian, noise);
+    problem.varyingStds.requireNear(
+        new StepSpread(point(move, pair), pairs, pairs, jacobian, noise), problem);
+    return new PathStep(point(move, drawn), gain.getDDRM().data, jacobian.getDDRM().data, substeps);
   }
 
-  /** What the user should know about a path through some mean states. */
+  /** What the user should know about a path through some mean states, and about the last law. */
   public List<String> notes(List<MultivariateNormal> states) {
     double[][] path = means(states);
-    return IntStream.range(0, n)
-        .boxed()
-        .flatMap(v -> limits.noteOnRange(path, v).stream())
-        .toList();
+    List<String> notes = new ArrayList<>();
+    for (int v = 0; v < n; v++) limits.noteOnRange(path, v).ifPresent(notes::add);
+    notes.addAll(notesOnStarts);
+    return notes;
   }
 
   private static double[][] means(List<MultivariateNormal> states) {

@@ -6,7 +6,6 @@ import dev.formiga.control.expr.Scope;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.NormalIdeal;
-import dev.formiga.control.model.density.Semidefinite;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.linear.LinearStage;
 import dev.formiga.control.solve.linear.LinearStages;

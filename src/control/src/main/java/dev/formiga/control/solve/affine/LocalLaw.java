@@ -67,7 +67,8 @@ final class LocalLaw {
     costOfNoise =
         problem.effort * (logWidth - MultivariateNormal.logVolume(root) + costOfFixing)
             + costOfErrors(model.nextCurvature(), noise.covariance())
-            + problem.model.stateWidths(model.point(), noise);
+            + problem.model.stateWidths(model.point(), noise)
+            - problem.varyingStds.countedTwice(model.point(), problem.effort);
 
     DMatrixRMaj transposed = CommonOps_DDRM.transpose(model.jacobian(), null);
     DMatrixRMaj input = CommonOps_DDRM.extract(transposed, n, n + m, 0, n);

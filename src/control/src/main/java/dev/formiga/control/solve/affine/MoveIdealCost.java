@@ -1,8 +1,8 @@
 package dev.formiga.control.solve.affine;
 
-import dev.formiga.runtime.expr.Expression;
 import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.step.DifferentiableStep;
+import dev.formiga.runtime.expr.Expression;
 import java.util.Arrays;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.simple.SimpleMatrix;

@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.affine;
 
-import java.util.Objects;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.expr.Formula;
 import dev.formiga.control.expr.NormalFormula;
@@ -17,12 +16,14 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
  * The ideal action of a plant with no grid, as the law of a {@code nominal} safe action. The parts
  * of its means that name the state are that law's features, and those that name t are its gains. A
- * mean that cannot be split so is one feature, which reads its parts in t as signals. So does a std that names the state, which scales the draw.
+ * mean that cannot be split so is one feature, which reads its parts in t as signals. So does a std
+ * that names the state, which scales the draw.
  */
 final class NominalGaussian {
   /** The least number of states at which a std that names the state is tested. */
@@ -47,7 +48,8 @@ final class NominalGaussian {
     IdealNormals normals = GridlessIdeals.of(scenario.plant(), scenario.ideals()).action();
     List<String> scales = new ArrayList<>();
     for (int i = 0; i < means.size(); i++) {
-      Formula std = Objects.requireNonNull(ideal.normals().get(problem.actions.variables().get(i))).std();
+      Formula std =
+          Objects.requireNonNull(ideal.normals().get(problem.actions.variables().get(i))).std();
       scales.add(
           normals.varies(i)
               ? SeparatedSum.withNamedParts(std, normals.slots, ideal.scope(), parts)

@@ -44,7 +44,8 @@ interface PathModel {
   double logActionWidth(double[] point);
 
   /**
-   * The mean of ln(s/S) for the move from a point, less the half squares that the path's costs hold.
+   * The mean of ln(s/S) for the move from a point, less the half squares that the path's costs
+   * hold.
    */
   double stateWidths(double[] point, StepNoise noise);
 }

@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.affine;
 
-import java.util.ArrayList;
 import static dev.formiga.runtime.expr.Operator.ADD;
 import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 
@@ -24,6 +23,7 @@ import dev.formiga.runtime.expr.Expression.Constant;
 import dev.formiga.runtime.space.Axis;
 import dev.formiga.runtime.space.ProductSpace;
 import dev.formiga.runtime.space.Space;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -35,8 +35,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The choice of a noise-free path, compiled. It minimises J, the sum of the scenario's costs and of
  * the ideals' half squares. A <i>point</i> holds the state, the action, t, and a weight for all of
- * the step's cost but the ideal action's. In J that weight is 1. If an ideal has {@link VaryingStds}, J includes their width terms, and a point ends with the moments that those read. Threads may share a problem, but
- * each needs its own copy of the step and of the costs.
+ * the step's cost but the ideal action's. In J that weight is 1. If an ideal has {@link
+ * VaryingStds}, J includes their width terms, and a point ends with the moments that those read.
+ * Threads may share a problem, but each needs its own copy of the step and of the costs.
  */
 final class PathProblem {
   /** The slot of a step's weight. It has spaces, so no name in a scenario can clash with it. */

@@ -1,11 +1,11 @@
 package dev.formiga.control.solve.affine;
 
-import java.util.List;
 import dev.formiga.control.compute.Progress;
 import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.step.DifferentiableStep;
 import dev.formiga.runtime.space.Space;
 import java.util.Arrays;
+import java.util.List;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 

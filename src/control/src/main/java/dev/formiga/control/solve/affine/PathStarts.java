@@ -88,7 +88,9 @@ final class PathStarts {
     return problem.step.width() > FEW_VARIABLES && first.suggestsOneMinimum() ? 1 : USUAL_STARTS;
   }
 
-  /** Searches from some starts, for about as long as the best so far took, and sorts them by rank. */
+  /**
+   * Searches from some starts, for about as long as the best so far took, and sorts them by rank.
+   */
   private PathSearch[] searchBatch(
       int from, int count, PathSearch first, @Nullable PathSearch best) {
     int passes = Math.min(MIN_TRIAL_PASSES + (best == null ? 0 : best.passes()), MAX_TRIAL_PASSES);
@@ -181,7 +183,7 @@ final class PathStarts {
           failure(
               starts,
               "the cost still has a slope, but no step lowers it",
-              "Smooth any kink or jump in the costs and the equations, as in sqrt(x^2 + 0.01) for abs(x)");
+              "Smooth any kink or jump in the costs, the ideals and the equations, as in sqrt(x^2 + 0.01) for abs(x)");
       case OUT_OF_PASSES, MINIMUM ->
           failure(
               starts,

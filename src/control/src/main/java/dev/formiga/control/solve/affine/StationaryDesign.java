@@ -1,25 +1,24 @@
 package dev.formiga.control.solve.affine;
 
-import dev.formiga.control.internal.numerics.Lyapunov;
-import java.util.Objects;
-import java.util.ArrayList;
-import java.util.List;
 import dev.formiga.control.compute.NotConvergedException;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.internal.input.Numbers;
+import dev.formiga.control.internal.numerics.Lyapunov;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.solve.QuadraticCost;
 import dev.formiga.control.solve.linear.Dare;
 import dev.formiga.control.solve.linear.RegulatorProblem;
 import dev.formiga.control.step.DifferentiableStep;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.ejml.dense.row.MatrixFeatures_DDRM;
 import org.ejml.simple.SimpleMatrix;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The law that holds a plant at its cheapest equilibrium for ever. With the plant's derivatives A

@@ -5,6 +5,7 @@ import static dev.formiga.runtime.expr.Operator.DIVIDE;
 import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 
 import dev.formiga.control.expr.Derivatives;
+import dev.formiga.control.expr.PointProgram;
 import dev.formiga.control.step.SparseJacobian;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Expression.Binary;
@@ -53,6 +54,8 @@ final class VaryingStd {
   /** The gap and the std, with their slopes. */
   private final SparseJacobian slopes;
 
+  private final PointProgram countedTwice;
+
   VaryingStd(IdealNormals ideal, int variable, int shift, int first) {
     this.ideal = ideal;
     this.variable = variable;
@@ -68,11 +71,17 @@ final class VaryingStd {
     Expression half = new Binary(MULTIPLY, new Constant(0.5), newMoment());
     Expression sum = new Binary(ADD, ideal.logStd(variable), new Binary(MULTIPLY, precision, half));
     Derivatives derivatives = new Derivatives();
-    for (int j : named) {
-      Expression pull = new Binary(MULTIPLY, newMoment(), derivatives.of(precision, j));
-      sum = new Binary(ADD, sum, new Binary(MULTIPLY, gap, pull));
-    }
-    widthTerms = sum;
+    List<Expression> covariances = Arrays.stream(named).mapToObj(j -> newMoment()).toList();
+    Expression pull = along(covariances, precision, derivatives);
+    widthTerms = new Binary(ADD, sum, new Binary(MULTIPLY, gap, pull));
+    countedTwice =
+        new PointProgram(
+            List.of(along(covariances, pull, derivatives)), shift + first + momentNames.size());
+  }
+
+  /** Σ cⱼ·∂f/∂zⱼ. */
+  private Expression along(List<Expression> c, Expression f, Derivatives derivatives) {
+    return StepTable.dot(Arrays.stream(named).mapToObj(j -> derivatives.of(f, j)).toList(), c);
   }
 
   private String slot(int j) {
@@ -121,6 +130,17 @@ final class VaryingStd {
       moments[first + 1 + k] = shared.get(named[k]);
       units[first + 1 + k] = Math.sqrt(units[first] * Math.abs(covariance.get(named[k], named[k])));
     }
+  }
+
+  /**
+   * With c for the gap's covariances, runs pay cᵀ·∇²p·c/2 on average. An estimate from the width
+   * terms' curvature counts that twice, since c is itself in proportion to the spread.
+   */
+  double countedTwice(double[] point) {
+    PointProgram own = countedTwice.copy();
+    System.arraycopy(read(point), 0, own.slots(), 0, shift + first + momentNames.size());
+    own.evaluate();
+    return own.result(0) / 2;
   }
 
   /** The derivatives of the gap, which is row 0, or of the std, which is row 1. */

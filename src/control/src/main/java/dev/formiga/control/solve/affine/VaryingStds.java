@@ -1,11 +1,11 @@
 package dev.formiga.control.solve.affine;
 
-import dev.formiga.runtime.expr.Expression.Constant;
-import dev.formiga.runtime.expr.Expression.Binary;
-import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 import static dev.formiga.runtime.expr.Operator.ADD;
+import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 
 import dev.formiga.runtime.expr.Expression;
+import dev.formiga.runtime.expr.Expression.Binary;
+import dev.formiga.runtime.expr.Expression.Constant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -56,6 +56,16 @@ final class VaryingStds {
     for (VaryingStd std : all) {
       if (std.isOfMove() != ofMove) continue;
       sum = new Binary(ADD, sum, new Binary(MULTIPLY, new Constant(weight), std.widthTerms));
+    }
+    return sum;
+  }
+
+  /** The sum of each {@link VaryingStd#countedTwice}, with a weight for the ideal action's. */
+  double countedTwice(double[] point, double actionWeight) {
+    double sum = 0;
+    for (VaryingStd std : all) {
+      double weight = std.isOfMove() ? 1 : actionWeight;
+      if (weight != 0) sum += weight * std.countedTwice(point);
     }
     return sum;
   }

@@ -40,7 +40,13 @@ public final class NominalLaw {
     int[] blockOfStep = IntStream.range(0, schedule.steps()).map(schedule::move).toArray();
     FeatureSignals signals = law.features().signals().atSteps(blockOfStep);
     return new GaussianLaw(
-        law.states(), law.actions(), law.features().texts(), signals, blockOfStep, List.of(blocks)).scaledBy(law.scales().texts());
+            law.states(),
+            law.actions(),
+            law.features().texts(),
+            signals,
+            blockOfStep,
+            List.of(blocks))
+        .scaledBy(law.scales().texts());
   }
 
   /** The law. It leaves out the actions that may break the scenario's own {@code forbid}. */

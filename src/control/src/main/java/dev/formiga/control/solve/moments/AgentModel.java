@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.moments;
 
-import java.util.function.Function;
 import dev.formiga.control.model.Family;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.density.MultivariateNormal;
@@ -9,6 +8,7 @@ import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Sampler;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.ejml.simple.SimpleMatrix;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,8 @@ abstract class AgentModel {
    * @param noise the covariance that the plant adds
    * @param constant the part of the ideals' divergence that no law changes
    * @param substeps those in which any rates are integrated
-   * @param idealMove the half squares of an ideal state that names the step before or the action, at any pair and with the curvature at this one. It is null if there is no such ideal
+   * @param idealMove the half squares of an ideal state that names the step before or the action,
+   *     at any pair and with the curvature at this one. It is null if there is no such ideal
    */
   record Spreading(
       SimpleMatrix jacobian,

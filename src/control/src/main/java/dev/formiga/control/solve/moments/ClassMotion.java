@@ -34,7 +34,8 @@ record ClassMotion(
     ClampedNormal pairs = new ClampedNormal(draw.pairs(states), agent.variables);
     SimpleMatrix mean = pairs.clamped.mean().copy();
     for (int j = 0; j < mean.getNumRows(); j++) mean.set(j, agent.variables.wrap(j, mean.get(j)));
-    AgentModel.Spreading spreading = held != null ? held : agent.spreading(move, mean, pairs.clamped.covariance());
+    AgentModel.Spreading spreading =
+        held != null ? held : agent.spreading(move, mean, pairs.clamped.covariance());
     AgentModel.Tangent tangent = agent.tangent(move, mean, spreading.substeps());
     SimpleMatrix covariance =
         Expansion.through(spreading.jacobian().transpose(), pairs.clamped.covariance())

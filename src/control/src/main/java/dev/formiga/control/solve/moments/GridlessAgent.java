@@ -1,6 +1,5 @@
 package dev.formiga.control.solve.moments;
 
-import java.util.function.Function;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.affine.GridlessModel;
@@ -8,6 +7,7 @@ import dev.formiga.control.step.StepNoise;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Sampler;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.ejml.simple.SimpleMatrix;
 

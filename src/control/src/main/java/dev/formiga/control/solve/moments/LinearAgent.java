@@ -1,16 +1,14 @@
 package dev.formiga.control.solve.moments;
 
-import dev.formiga.control.solve.linear.LinearStage;
 import dev.formiga.control.internal.numerics.PerStep;
 import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.LinearModel;
-import dev.formiga.control.model.LinearStep;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.density.NormalIdeal;
-import dev.formiga.control.model.density.Semidefinite;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.linear.LinearLimits;
+import dev.formiga.control.solve.linear.LinearStage;
 import dev.formiga.control.solve.linear.LinearStages;
 import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.law.Sampler;

@@ -3,7 +3,6 @@ package dev.formiga.control.model.plants.equations;
 import dev.formiga.control.dynamics.Dynamics;
 import dev.formiga.control.dynamics.InitialStateSampler;
 import dev.formiga.control.expr.Scope;
-import dev.formiga.control.internal.numerics.Circular;
 import dev.formiga.control.io.Location;
 import dev.formiga.control.model.Distribution;
 import dev.formiga.control.model.Ideals;
