@@ -62,7 +62,7 @@ final class Shortfall {
             + " it is "
             + Numbers.show(Math.abs(error), 3)
             + (error < 0 ? " below" : " above")
-            + ". No law does better at this weight: raise objective.weight, or, if that does not help, ask for less.");
+            + ". No better law was found at this weight: raise objective.weight, or, if that does not help, ask for less.");
   }
 
   private String ranges() {
