@@ -109,13 +109,12 @@ public final class GridlessModel {
    * std of the ideal varies, it also holds the change in the width terms from that pair.
    */
   public @Nullable IdealMove idealMove(
-      int move, double[] pair, SimpleMatrix covariance, SimpleMatrix jacobian, StepNoise noise) {
+      int move, double[] pair, SimpleMatrix covariance, SimpleMatrix jacobian, int substeps) {
     MoveIdealCost cost = moveCost;
     if (cost == null || plainMoveCost == null) return null;
     double[] centre = point(move, pair);
-    SimpleMatrix added = SimpleMatrix.wrap(noise.covariance());
     problem.varyingStds.measure(
-        new StepSpread(centre, covariance, covariance, jacobian, added),
+        spread(centre, covariance, jacobian, substeps),
         centre,
         new double[centre.length]);
     double widths =
@@ -130,6 +129,10 @@ public final class GridlessModel {
       cost.addExpansion(point, slope, curvature);
       return cost.at(point) - widths;
     };
+  }
+
+  private StepSpread spread(double[] point, SimpleMatrix pairs, SimpleMatrix jacobian, int substeps) {
+    return new StepSpread(point, pairs, pairs, jacobian, at -> problem.step.noise(at, substeps));
   }
 
   /** Half the squared distance of a state from its ideal, bound to the plant's slots. */
@@ -244,9 +247,8 @@ public final class GridlessModel {
     SimpleMatrix jacobian = new SimpleMatrix(n, n + m);
     linearize(move, pair, substeps, new double[n], jacobian.getDDRM().data);
     SimpleMatrix pairs = StepSpread.ofPair(states.covariance(), gain, root.mult(root.transpose()));
-    SimpleMatrix noise = SimpleMatrix.wrap(noise(move, pair, substeps).covariance());
     problem.varyingStds.requireNear(
-        new StepSpread(point(move, pair), pairs, pairs, jacobian, noise), problem);
+        spread(point(move, pair), pairs, jacobian, substeps), problem);
     return new PathStep(point(move, drawn), gain.getDDRM().data, jacobian.getDDRM().data, substeps);
   }
 

@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.affine;
 
+import dev.formiga.control.step.DifferentiableStep;
 import dev.formiga.control.internal.numerics.SmallProducts;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.density.MultivariateNormal;
@@ -102,8 +103,8 @@ final class LocalLaw {
     return next;
   }
 
-  /** How runs scatter about the point, if their states have a covariance. */
-  StepSpread spread(DMatrixRMaj covariance) {
+  /** How runs scatter about the point, if their states have a covariance. The step is the thread's own. */
+  StepSpread spread(DMatrixRMaj covariance, DifferentiableStep step) {
     SimpleMatrix states = SimpleMatrix.wrap(covariance);
     SimpleMatrix gain = SimpleMatrix.wrap(model.gain());
     SimpleMatrix draws = SimpleMatrix.wrap(CommonOps_DDRM.multTransB(root, root, null));
@@ -112,7 +113,7 @@ final class LocalLaw {
         StepSpread.ofPair(states, gain, draws),
         StepSpread.ofPair(states, gain, draws.divide(problem.sharingAgents)),
         SimpleMatrix.wrap(model.jacobian()),
-        SimpleMatrix.wrap(noise.covariance()));
+        point -> step.noise(point, model.substeps()));
   }
 
   /** The std of an action's draw. */

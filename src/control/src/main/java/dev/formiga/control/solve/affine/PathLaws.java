@@ -1,5 +1,6 @@
 package dev.formiga.control.solve.affine;
 
+import dev.formiga.control.step.DifferentiableStep;
 import dev.formiga.control.step.StepNoise;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,10 +38,10 @@ final class PathLaws {
     costOfNoise = sum;
   }
 
-  /** How runs scatter about each point but the last. */
-  List<StepSpread> spreads() {
+  /** How runs scatter about each point but the last. The step is the thread's own. */
+  List<StepSpread> spreads(DifferentiableStep step) {
     return IntStream.range(0, laws.size())
-        .mapToObj(t -> laws.get(t).spread(covariances.get(t)))
+        .mapToObj(t -> laws.get(t).spread(covariances.get(t), step))
         .toList();
   }
 }

@@ -245,7 +245,7 @@ final class PathSearch {
     backward.includesPlantCurvature = included;
     PathLaws laws =
         new PathLaws(problem, path, backward, local -> step.noise(local.point(), local.substeps()));
-    spreads = laws.spreads();
+    spreads = laws.spreads(step);
     excess = pathCost() + laws.costOfNoise - cost;
     return true;
   }

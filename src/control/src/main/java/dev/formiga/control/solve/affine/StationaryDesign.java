@@ -155,7 +155,7 @@ final class StationaryDesign {
     return law.spread(
         Lyapunov.stationaryCovariance(closedLoop, SimpleMatrix.wrap(law.addedCovariance))
             .orElseThrow(this::unstable)
-            .getDDRM());
+            .getDDRM(), problem.step);
   }
 
   private void requireIdealStds() {

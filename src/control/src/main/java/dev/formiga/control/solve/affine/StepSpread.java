@@ -1,5 +1,7 @@
 package dev.formiga.control.solve.affine;
 
+import dev.formiga.control.step.StepNoise;
+import java.util.function.Function;
 import org.ejml.simple.SimpleMatrix;
 
 /**
@@ -8,7 +10,7 @@ import org.ejml.simple.SimpleMatrix;
  * @param drawn the covariance of the state and of one agent's draw
  * @param applied that of the state and of the action that the plant feels
  * @param jacobian the derivatives of the next state by those two
- * @param noise the covariance that the plant adds to the next state
+ * @param noiseAt the plant's noise at this point or at one nearby
  */
 @SuppressWarnings("ArrayRecordComponent") // Spreads are never compared.
 record StepSpread(
@@ -16,7 +18,7 @@ record StepSpread(
     SimpleMatrix drawn,
     SimpleMatrix applied,
     SimpleMatrix jacobian,
-    SimpleMatrix noise) {
+    Function<double[], StepNoise> noiseAt) {
   /** The covariance of a state and of K times it plus an independent draw. */
   static SimpleMatrix ofPair(SimpleMatrix states, SimpleMatrix gain, SimpleMatrix draws) {
     int n = states.getNumRows();
@@ -26,7 +28,7 @@ record StepSpread(
   /** The covariance of the next state, the state and the action. */
   SimpleMatrix ofMove() {
     SimpleMatrix map = jacobian.concatRows(SimpleMatrix.identity(jacobian.getNumCols()));
-    return transformed(map, applied, 0, noise);
+    return transformed(map, applied, 0, SimpleMatrix.wrap(noiseAt.apply(point).covariance()));
   }
 
   /** M·P·Mᵀ, plus an independent noise on the entries from {@code first} on. */

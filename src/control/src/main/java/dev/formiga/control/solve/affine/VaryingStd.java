@@ -1,5 +1,8 @@
 package dev.formiga.control.solve.affine;
 
+import dev.formiga.runtime.space.Axis;
+import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.step.StepNoise;
 import static dev.formiga.runtime.expr.Operator.ADD;
 import static dev.formiga.runtime.expr.Operator.DIVIDE;
 import static dev.formiga.runtime.expr.Operator.MULTIPLY;
@@ -22,16 +25,19 @@ import org.ejml.simple.SimpleMatrix;
  * they pay the path's half square plus these <i>width terms</i>:
  *
  * <pre>
- * ln s + p·Var(g)/2 + g·Σ Cov(g, zⱼ)·∂p/∂zⱼ
+ * (1 + κ)·ln s + p·Var(g)/2 + g·Σ Cov(g, zⱼ)·∂p/∂zⱼ
  * </pre>
  *
  * Here the zⱼ are the variables that s names. The slopes of the three terms are of the same order,
- * so a path must count all of them. It takes the variance and the covariances, which are the
+ * so a path must count all of them. The number κ is 0 unless the {@linkplain #shareOfNoise plant's noise changes with s}. A path takes the variance, the covariances and κ, which are the
  * <i>gap's moments</i>, from further entries of its points. Threads may share an instance.
  */
 final class VaryingStd {
   /** The std must be above 0 within so many standard deviations of the path. */
   private static final double CHECKED_SPREAD = 3;
+
+  /** The noise's slope is its change over this share of the ranges. */
+  private static final double DIFFERENCE = 1e-5;
 
   /** The names of the gap's moments. They have spaces, so no name in a scenario can clash. */
   final List<String> momentNames = new ArrayList<>();
@@ -39,13 +45,14 @@ final class VaryingStd {
   /** The width terms, bound to the slots of {@link #read}. */
   final Expression widthTerms;
 
+  private final PathModel model;
   private final IdealNormals ideal;
   private final int variable;
 
   /** The number of the ideal's slots that stand before a point's, which are the next state's. */
   private final int shift;
 
-  /** The entry of a point that holds the gap's variance. Its covariances follow. */
+  /** The entry of a point that holds the gap's variance. Its covariances and κ follow. */
   private final int first;
 
   /** The slots that the std names. */
@@ -56,7 +63,8 @@ final class VaryingStd {
 
   private final PointProgram countedTwice;
 
-  VaryingStd(IdealNormals ideal, int variable, int shift, int first) {
+  VaryingStd(PathModel model, IdealNormals ideal, int variable, int shift, int first) {
+    this.model = model;
     this.ideal = ideal;
     this.variable = variable;
     this.shift = shift;
@@ -69,11 +77,11 @@ final class VaryingStd {
 
     Expression precision = new Binary(DIVIDE, new Constant(1), new Binary(MULTIPLY, std, std));
     Expression half = new Binary(MULTIPLY, new Constant(0.5), newMoment());
-    Expression sum = new Binary(ADD, ideal.logStd(variable), new Binary(MULTIPLY, precision, half));
     Derivatives derivatives = new Derivatives();
     List<Expression> covariances = Arrays.stream(named).mapToObj(j -> newMoment()).toList();
     Expression pull = along(covariances, precision, derivatives);
-    widthTerms = new Binary(ADD, sum, new Binary(MULTIPLY, gap, pull));
+    Expression weight = new Binary(ADD, new Constant(1), newMoment());
+    widthTerms = StepTable.dot(List.of(weight, precision, gap), List.of(ideal.logStd(variable), half, pull));
     countedTwice =
         new PointProgram(
             List.of(along(covariances, pull, derivatives)), shift + first + momentNames.size());
@@ -130,6 +138,37 @@ final class VaryingStd {
       moments[first + 1 + k] = shared.get(named[k]);
       units[first + 1 + k] = Math.sqrt(units[first] * Math.abs(covariance.get(named[k], named[k])));
     }
+    moments[first + 1 + named.length] = isOfMove() ? shareOfNoise(spread, at) : 0;
+    units[first + 1 + named.length] = 1;
+  }
+
+  /**
+   * κ. The plant's noise, with the std σ and the variance N, adds p·N/2 − ln σ to the cost, and a
+   * path leaves out the slope of that. If σ grows as s does, that slope cancels the one of ln s +
+   * p·N/2 by s, which would otherwise draw the path to a small s for no gain. So κ·ln s restores
+   * it, in the direction in which s grows, and only as far as it cancels.
+   */
+  private double shareOfNoise(StepSpread spread, double[] at) {
+    double[] direction = slope(1, at).getDDRM().data;
+    for (int j : named) direction[j] *= range(j);
+    double length = Vectors.norm(direction);
+    if (!(length > 0)) return 0;
+    double[] nearby = spread.point().clone();
+    for (int j : named) nearby[j - shift] += DIFFERENCE * range(j) * direction[j] / length;
+    StepNoise here = spread.noiseAt().apply(spread.point());
+    StepNoise there = spread.noiseAt().apply(nearby);
+    double std = ideal.std(variable, at);
+    double ratio = here.covariance().get(variable, variable) / (std * std);
+    double change =
+        (there.covariance().get(variable, variable) / (std * std) - ratio) / 2
+            - (there.logStd(variable) - here.logStd(variable));
+    double share = change / Math.log(ideal.std(variable, read(nearby)) / std);
+    return Double.isNaN(share) ? 0 : Vectors.clamp(share, Math.min(0, ratio - 1), Math.max(0, ratio - 1));
+  }
+
+  private double range(int slot) {
+    Axis axis = model.axis(slot - shift);
+    return axis.max() - axis.min();
   }
 
   /**

@@ -20,9 +20,11 @@ final class VaryingStds {
   /** The first of them. */
   final int first;
 
+  private final PathModel model;
   private final List<VaryingStd> all = new ArrayList<>();
 
   VaryingStds(PathModel model, int first) {
+    this.model = model;
     this.first = first;
     if (model.action() instanceof IdealNormals action) add(action, 0);
     model.move().ifPresent(move -> add(move, move.dimension()));
@@ -31,7 +33,7 @@ final class VaryingStds {
   private void add(IdealNormals ideal, int shift) {
     for (int v = 0; v < ideal.dimension(); v++) {
       if (!ideal.varies(v)) continue;
-      VaryingStd std = new VaryingStd(ideal, v, shift, first + momentNames.size());
+      VaryingStd std = new VaryingStd(model, ideal, v, shift, first + momentNames.size());
       momentNames.addAll(std.momentNames);
       all.add(std);
     }

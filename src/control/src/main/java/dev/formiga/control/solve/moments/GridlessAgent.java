@@ -42,7 +42,7 @@ final class GridlessAgent extends AgentModel {
     int substeps = model.substeps(move, entries);
     StepNoise noise = model.noise(move, entries, substeps);
     SimpleMatrix jacobian = tangent(move, pair, substeps).jacobian();
-    GridlessModel.IdealMove ideal = model.idealMove(move, entries, covariance, jacobian, noise);
+    GridlessModel.IdealMove ideal = model.idealMove(move, entries, covariance, jacobian, substeps);
     return new Spreading(
         jacobian,
         new SimpleMatrix(noise.covariance()),

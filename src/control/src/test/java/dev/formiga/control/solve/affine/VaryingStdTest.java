@@ -200,6 +200,19 @@ class VaryingStdTest {
     assertEquals(0.2, law(design).factor(10, 0, 0), 0.002);
   }
 
+  /** The ideal is the plant's own move with four times its std, so every move costs the same. */
+  @Test
+  void norDoesOneThatNarrowsWithThePlantsNoise() {
+    String yaml =
+        scenario("10", "0.4", "0.1*prev_x", "(x - 2)^2/2")
+            .replace("mean: 2.5", "mean: 0.9*prev_x + 0.2 + 0.3*u")
+            .replace("0.3*u, std: 0.1}", "0.3*u, std: 0.025*x}");
+    Design named = design(yaml + AFFINE);
+    Design without = design(yaml.replaceAll("state: .normal.*", "state: plant") + AFFINE);
+    assertEquals(2, law(named).path().orElseThrow().state(5, 0), 1e-3);
+    assertEquals(without.cost() + 10 * divergence(0, 1, 4), named.cost(), 0.02);
+  }
+
   /**
    * Both wells cost the same with no noise. Where the ideal is narrow, the draws disturb the plant
    * less, so that well is the cheaper on either side.
