@@ -4,6 +4,7 @@ import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.Plant;
 import dev.formiga.control.model.Sensors;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.model.start.GridlessStart;
 import dev.formiga.control.sampling.TruePlant;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.finite.FiniteMdp;
@@ -30,7 +31,9 @@ public final class Filters {
       double[] initial = new FiniteMdp(scenario).initial();
       maker = chosen -> new ForwardFilter(scenario, initial, chosen.gate());
     } else if (normal.isPresent()) {
-      maker = chosen -> new KalmanFilter(scenario, normal.get(), chosen.gate());
+      Optional<MultivariateNormal> wide =
+          GridlessStart.of(plant, scenario.ideals()).flatMap(GridlessStart::widened);
+      maker = chosen -> KalmanFilter.of(scenario, normal.get(), wide, chosen.gate());
     } else {
       ParticleModel model = new ScenarioModel(scenario);
       maker = chosen -> new ParticleFilter(model, chosen);

@@ -16,6 +16,7 @@ import dev.formiga.runtime.space.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ObjDoubleConsumer;
 import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.ejml.data.DMatrixRMaj;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A rare outcome of a plant's random variables may be many stds of the noise, and would look
  * like a wild reading. So a second filter runs beside this one with the {@linkplain
  * LinearGaussianStep#widened widened} step. This one takes its belief whenever only that one
- * explains a reading.
+ * explains a reading. A rare row of {@code initial} is treated likewise, with a widened start.
  */
 final class KalmanFilter extends Filter {
   private final Scenario scenario;
@@ -63,17 +64,34 @@ final class KalmanFilter extends Filter {
     void take(double[] reading);
   }
 
-  KalmanFilter(Scenario scenario, MultivariateNormal start, OutlierGate gate) {
-    this(scenario, scenario.plant().linearGaussianStep().orElseThrow(), start, gate);
+  /**
+   * Takes the first state's distribution, and a wider one if that says too little about rare
+   * states.
+   */
+  static KalmanFilter of(
+      Scenario scenario,
+      MultivariateNormal start,
+      Optional<MultivariateNormal> wideStart,
+      OutlierGate gate) {
+    LinearGaussianStep step = scenario.plant().linearGaussianStep().orElseThrow();
+    Optional<LinearGaussianStep> wideStep = step.widened();
+    KalmanFilter widened = null;
+    if (wideStep.isPresent() || wideStart.isPresent())
+      widened =
+          new KalmanFilter(scenario, wideStep.orElse(step), wideStart.orElse(start), gate, null);
+    return new KalmanFilter(scenario, step, start, gate, widened);
   }
 
   private KalmanFilter(
-      Scenario scenario, LinearGaussianStep plant, MultivariateNormal start, OutlierGate gate) {
+      Scenario scenario,
+      LinearGaussianStep plant,
+      MultivariateNormal start,
+      OutlierGate gate,
+      @Nullable KalmanFilter widened) {
     super(gate);
     this.scenario = scenario;
     this.plant = plant;
-    widened =
-        plant.widened().map(step -> new KalmanFilter(scenario, step, start, gate)).orElse(null);
+    this.widened = widened;
     n = scenario.plant().states().dimension();
     matrices = new LinearGaussianStep.Matrices(n, scenario.plant().actions().dimension());
     states = scenario.plant().states();

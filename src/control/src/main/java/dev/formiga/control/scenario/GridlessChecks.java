@@ -15,7 +15,8 @@ final class GridlessChecks {
     Ideals.Finite ideals = (Ideals.Finite) scenario.ideals();
     List<String> states = scenario.plant().states().variables();
     Distribution initial = ideals.initial();
-    if (initial != null) requireStart(initial, scenario, scenario.hasHorizon());
+    if (initial != null)
+      requireStart(initial, scenario.location().near("initial"), scenario, scenario.hasHorizon());
     requireNormals(ideals.action(), scenario.plant().actions().variables());
     if (ideals.state() != null) requireNormals(ideals.state(), states);
     if (!scenario.costs().forbidden().isEmpty())
@@ -32,12 +33,13 @@ final class GridlessChecks {
    * @param isComplete whether every variable needs a normal. One that has none would start anywhere
    *     in its range, where the law does not hold
    */
-  private static void requireStart(Distribution initial, Scenario scenario, boolean isComplete) {
+  private static void requireStart(
+      Distribution initial, Location at, Scenario scenario, boolean isComplete) {
     if (initial.hasOnlySample()) return;
-    Location at = initial.location();
     if (initial.hasOnlyParts()) {
       requireShares(initial);
-      for (MixturePart part : initial.parts()) requireStart(part.distribution(), scenario, true);
+      for (MixturePart part : initial.parts())
+        requireStart(part.distribution(), part.distribution().location(), scenario, true);
       return;
     }
     if (!initial.hasOnlyNormals())
@@ -50,12 +52,9 @@ final class GridlessChecks {
     requireNormals(initial, states);
     for (String name : states) {
       if (!isComplete || initial.normals().containsKey(name)) continue;
-      // An initial that is left out has no place of its own.
-      Location where = at.path().contains("mixture") ? at : scenario.location().near("initial");
-      throw where.error(
-          "the affine family plans a path from %s, which has no normal for %s"
-              .formatted(where.path(), name),
-          "Add one, as in {normal: {" + name + ": {mean: 0, std: 0.01}}}");
+      throw at.error(
+          "the affine family plans a path from initial, which has no normal for " + name,
+          "Add one under initial, as in normal: {" + name + ": {mean: 0, std: 0.01}}");
     }
   }
 

@@ -18,6 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 
@@ -53,6 +54,13 @@ public final class GridlessStart implements InitialStateSampler {
     add(Objects.requireNonNull(((Ideals.Finite) ideals).initial()), 1);
     shares = components.stream().mapToDouble(Component::share).toArray();
     componentSampler = new CategoricalSampler(shares);
+  }
+
+  /** The start of a plant that has no grid and whose {@code initial} is not nominal. */
+  public static Optional<GridlessStart> of(Plant plant, Ideals ideals) {
+    return plant.isGridless() && ideals instanceof Ideals.Finite finite && finite.initial() != null
+        ? Optional.of(new GridlessStart(plant, ideals))
+        : Optional.empty();
   }
 
   /** Adds the components of a distribution that has a share of the whole. */
@@ -132,6 +140,23 @@ public final class GridlessStart implements InitialStateSampler {
     }
     for (double[] state : outliers) Arrays.setAll(state, v -> states.wrap(v, state[v]));
     return outliers;
+  }
+
+  /**
+   * The {@link #moments}, widened so that no outlier is over two stds from the mean in any
+   * variable. It is empty if there are no outliers.
+   */
+  public Optional<MultivariateNormal> widened() {
+    List<double[]> outliers = outliers();
+    if (outliers.isEmpty()) return Optional.empty();
+    MultivariateNormal wide = moments();
+    for (int v = 0; v < n; v++) {
+      double furthest = 0;
+      for (double[] state : outliers)
+        furthest = Math.max(furthest, Math.abs(states.difference(v, state[v], wide.mean().get(v))));
+      wide.covariance().getDDRM().add(v, v, furthest * furthest / 4);
+    }
+    return Optional.of(wide);
   }
 
   /** Each component's squared Mahalanobis distance from the mean. */

@@ -114,9 +114,7 @@ public final class GridlessModel {
     if (cost == null || plainMoveCost == null) return null;
     double[] centre = point(move, pair);
     problem.varyingStds.measure(
-        spread(centre, covariance, jacobian, substeps),
-        centre,
-        new double[centre.length]);
+        spread(centre, covariance, jacobian, substeps), centre, new double[centre.length]);
     double widths =
         problem.varyingStds.isEmpty()
             ? 0
@@ -131,7 +129,8 @@ public final class GridlessModel {
     };
   }
 
-  private StepSpread spread(double[] point, SimpleMatrix pairs, SimpleMatrix jacobian, int substeps) {
+  private StepSpread spread(
+      double[] point, SimpleMatrix pairs, SimpleMatrix jacobian, int substeps) {
     return new StepSpread(point, pairs, pairs, jacobian, at -> problem.step.noise(at, substeps));
   }
 
@@ -247,8 +246,7 @@ public final class GridlessModel {
     SimpleMatrix jacobian = new SimpleMatrix(n, n + m);
     linearize(move, pair, substeps, new double[n], jacobian.getDDRM().data);
     SimpleMatrix pairs = StepSpread.ofPair(states.covariance(), gain, root.mult(root.transpose()));
-    problem.varyingStds.requireNear(
-        spread(point(move, pair), pairs, jacobian, substeps), problem);
+    problem.varyingStds.requireNear(spread(point(move, pair), pairs, jacobian, substeps), problem);
     return new PathStep(point(move, drawn), gain.getDDRM().data, jacobian.getDDRM().data, substeps);
   }
 

@@ -1,9 +1,9 @@
 package dev.formiga.control.solve.affine;
 
-import dev.formiga.control.step.DifferentiableStep;
 import dev.formiga.control.internal.numerics.SmallProducts;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.density.MultivariateNormal;
+import dev.formiga.control.step.DifferentiableStep;
 import dev.formiga.control.step.StepNoise;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
@@ -103,7 +103,10 @@ final class LocalLaw {
     return next;
   }
 
-  /** How runs scatter about the point, if their states have a covariance. The step is the thread's own. */
+  /**
+   * How runs scatter about the point, if their states have a covariance. The step is the thread's
+   * own.
+   */
   StepSpread spread(DMatrixRMaj covariance, DifferentiableStep step) {
     SimpleMatrix states = SimpleMatrix.wrap(covariance);
     SimpleMatrix gain = SimpleMatrix.wrap(model.gain());

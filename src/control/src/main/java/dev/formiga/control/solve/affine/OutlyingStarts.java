@@ -2,7 +2,6 @@ package dev.formiga.control.solve.affine;
 
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.model.Ideals;
 import dev.formiga.control.model.start.GridlessStart;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.step.DifferentiableStep;
@@ -46,9 +45,9 @@ final class OutlyingStarts {
 
   /** The outliers of a scenario's {@code initial}, of which most scenarios have none. */
   static List<double[]> of(Scenario scenario) {
-    return scenario.ideals() instanceof Ideals.Finite ideals && ideals.initial() != null
-        ? new GridlessStart(scenario.plant(), ideals).outliers()
-        : List.of();
+    return GridlessStart.of(scenario.plant(), scenario.ideals())
+        .map(GridlessStart::outliers)
+        .orElse(List.of());
   }
 
   /** Follows some starts along the steps of a law, which repeat if it has no end. */

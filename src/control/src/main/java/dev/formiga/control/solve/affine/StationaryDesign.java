@@ -155,7 +155,8 @@ final class StationaryDesign {
     return law.spread(
         Lyapunov.stationaryCovariance(closedLoop, SimpleMatrix.wrap(law.addedCovariance))
             .orElseThrow(this::unstable)
-            .getDDRM(), problem.step);
+            .getDDRM(),
+        problem.step);
   }
 
   private void requireIdealStds() {

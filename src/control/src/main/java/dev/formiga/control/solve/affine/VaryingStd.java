@@ -1,18 +1,18 @@
 package dev.formiga.control.solve.affine;
 
-import dev.formiga.runtime.space.Axis;
-import dev.formiga.control.internal.numerics.Vectors;
-import dev.formiga.control.step.StepNoise;
 import static dev.formiga.runtime.expr.Operator.ADD;
 import static dev.formiga.runtime.expr.Operator.DIVIDE;
 import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 
 import dev.formiga.control.expr.Derivatives;
 import dev.formiga.control.expr.PointProgram;
+import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.step.SparseJacobian;
+import dev.formiga.control.step.StepNoise;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Expression.Binary;
 import dev.formiga.runtime.expr.Expression.Constant;
+import dev.formiga.runtime.space.Axis;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,8 +29,9 @@ import org.ejml.simple.SimpleMatrix;
  * </pre>
  *
  * Here the zⱼ are the variables that s names. The slopes of the three terms are of the same order,
- * so a path must count all of them. The number κ is 0 unless the {@linkplain #shareOfNoise plant's noise changes with s}. A path takes the variance, the covariances and κ, which are the
- * <i>gap's moments</i>, from further entries of its points. Threads may share an instance.
+ * so a path must count all of them. The number κ is 0 unless the {@linkplain #shareOfNoise plant's
+ * noise changes with s}. A path takes the variance, the covariances and κ, which are the <i>gap's
+ * moments</i>, from further entries of its points. Threads may share an instance.
  */
 final class VaryingStd {
   /** The std must be above 0 within so many standard deviations of the path. */
@@ -81,7 +82,8 @@ final class VaryingStd {
     List<Expression> covariances = Arrays.stream(named).mapToObj(j -> newMoment()).toList();
     Expression pull = along(covariances, precision, derivatives);
     Expression weight = new Binary(ADD, new Constant(1), newMoment());
-    widthTerms = StepTable.dot(List.of(weight, precision, gap), List.of(ideal.logStd(variable), half, pull));
+    widthTerms =
+        StepTable.dot(List.of(weight, precision, gap), List.of(ideal.logStd(variable), half, pull));
     countedTwice =
         new PointProgram(
             List.of(along(covariances, pull, derivatives)), shift + first + momentNames.size());
@@ -163,7 +165,9 @@ final class VaryingStd {
         (there.covariance().get(variable, variable) / (std * std) - ratio) / 2
             - (there.logStd(variable) - here.logStd(variable));
     double share = change / Math.log(ideal.std(variable, read(nearby)) / std);
-    return Double.isNaN(share) ? 0 : Vectors.clamp(share, Math.min(0, ratio - 1), Math.max(0, ratio - 1));
+    return Double.isNaN(share)
+        ? 0
+        : Vectors.clamp(share, Math.min(0, ratio - 1), Math.max(0, ratio - 1));
   }
 
   private double range(int slot) {

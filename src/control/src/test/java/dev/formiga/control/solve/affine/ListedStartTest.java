@@ -10,6 +10,11 @@ import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.dynamics.Noise;
 import dev.formiga.control.dynamics.Points;
+import dev.formiga.control.filter.Filter;
+import dev.formiga.control.filter.FilterOptions;
+import dev.formiga.control.filter.Filters;
+import dev.formiga.control.filter.Input;
+import dev.formiga.control.filter.OutlierGate;
 import dev.formiga.control.io.InputException;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.sampling.TruePlant;
@@ -132,6 +137,19 @@ class ListedStartTest {
     assertNull(design.controller().law().meanAction(0, new double[] {80, 0}));
     String message = refusal(folder, weak.replace("horizon: 12", "horizon: infinite"));
     assertTrue(message.contains("from initial, at a=80 w=0, to"), message);
+  }
+
+  /** Only the second reading shows the row's speed. One far beyond every row is still set aside. */
+  @ParameterizedTest
+  @CsvSource({"10, 10", "150, 0"})
+  void aLiveFilterBelievesAReadingOfARareRow(double reading, double believed, @TempDir Path folder)
+      throws IOException {
+    String yaml = TURNTABLE + "sensor: {y: {mean: a, std: 0.5}}";
+    Scenario scenario = load(folder, yaml, "a,w,weight\n0,0,1e5\n0,10,1\n");
+    Filter filter = Filters.of(scenario, FilterOptions.DEFAULT.withGate(OutlierGate.LIVE));
+    filter.next(0);
+    filter.next(Input.known(0), reading);
+    assertEquals(believed, filter.mean(1), 0.2);
   }
 
   @Test
