@@ -98,12 +98,12 @@ final class FeatureSharing {
       double waste = 0;
       double loss = 0;
       for (int k = 0; k < terms.size(); k++) {
-        SplitTerm.Outcome outcome = terms.get(k).takeContinuousPart(plan.means[k]);
-        if (outcome.residual() > 1 && terms.get(k).isBeyondReason(size)) return false;
-        residual = Math.max(residual, outcome.residual());
-        waste += outcome.waste();
-        loss += outcome.loss();
-        move += outcome.move();
+        SplitTerm.Settling settling = terms.get(k).takeContinuousPart(plan.means[k]);
+        if (settling.residual() > 1 && terms.get(k).isBeyondReason(size)) return false;
+        residual = Math.max(residual, settling.residual());
+        waste += settling.waste();
+        loss += settling.loss();
+        move += settling.move();
       }
       size += loss;
       gain += move;

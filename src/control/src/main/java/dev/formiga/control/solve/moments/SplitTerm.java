@@ -132,10 +132,10 @@ final class SplitTerm implements Penalty.Shared {
    * @param loss what a reference loses in all
    * @param move Σ h·(the change in λ)² + (z′ − z)²/h, which is 0 once the search has converged
    */
-  record Outcome(double residual, double waste, double loss, double move) {}
+  record Settling(double residual, double waste, double loss, double move) {}
 
   /** Takes z′ as z, and its price as λ. */
-  Outcome takeContinuousPart(double[] means) {
+  Settling takeContinuousPart(double[] means) {
     double residual = 0;
     double squares = 0;
     double loss = 0;
@@ -153,8 +153,8 @@ final class SplitTerm implements Penalty.Shared {
       multipliers[t] = price;
     }
     return penalty.isLimit()
-        ? new Outcome(residual, 0, 0, move)
-        : new Outcome(0, penalty.weight * squares / 2, penalty.weight * loss / 2, move);
+        ? new Settling(residual, 0, 0, move)
+        : new Settling(0, penalty.weight * squares / 2, penalty.weight * loss / 2, move);
   }
 
   /** The most by which λ has changed since {@link #noteStarts}, times the output's range. */
