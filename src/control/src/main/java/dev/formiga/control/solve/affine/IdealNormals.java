@@ -11,6 +11,7 @@ import dev.formiga.control.expr.NormalFormula;
 import dev.formiga.control.expr.Scope;
 import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.io.Location;
 import dev.formiga.runtime.expr.Expression;
 import dev.formiga.runtime.expr.Expression.Binary;
 import dev.formiga.runtime.expr.Expression.Constant;
@@ -129,6 +130,11 @@ final class IdealNormals implements PathIdeal {
   /** The std of a variable that has a normal. */
   Expression boundStd(int variable) {
     return Objects.requireNonNull(stds[variable]);
+  }
+
+  /** Where the scenario states it. */
+  Location locationOfStd(int variable) {
+    return Objects.requireNonNull(formulas[variable]).std().location();
   }
 
   /** Its logarithm. */

@@ -60,6 +60,8 @@ final class PathSearch {
     SADDLE,
     /** J has a slope, but no step lowers it. */
     STALLED,
+    /** The gaps' moments do not come to agree with the path's own law. */
+    UNSETTLED,
     OUT_OF_PASSES
   }
 
@@ -140,7 +142,10 @@ final class PathSearch {
         && (other == null || rank() < other.rank() - margin * other.tolerance());
   }
 
-  /** Refuses an ideal's std that is not above 0 near the last path that this search reached. */
+  /**
+   * Refuses an ideal's std that is not above 0, or is too steep, near the last path that this
+   * search reached.
+   */
   void requireIdealStds() {
     if (spreads.isEmpty()) {
       for (int t = 0; t < problem.horizon && substeps[t] > 0; t++)
@@ -228,6 +233,7 @@ final class PathSearch {
       if (accept(rollOut(0))) descendPastSaddles(maxPasses, progress);
       else ending = Ending.UNDEFINED;
     }
+    if (ending == Ending.MINIMUM && !iteration.agrees()) ending = Ending.UNSETTLED;
   }
 
   /** Computes the {@link #spreads} and the {@link #excess}, and returns whether there is a law. */

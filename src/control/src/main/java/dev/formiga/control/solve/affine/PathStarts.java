@@ -184,6 +184,11 @@ final class PathStarts {
               starts,
               "the cost still has a slope, but no step lowers it",
               "Smooth any kink or jump in the costs, the ideals and the equations, as in sqrt(x^2 + 0.01) for abs(x)");
+      case UNSETTLED ->
+          failure(
+              starts,
+              "the path and the spread of runs about it keep changing each other, through an ideal's std that names a variable",
+              "Let that std change less steeply, narrow initial, or give a guess");
       case OUT_OF_PASSES, MINIMUM ->
           failure(
               starts,

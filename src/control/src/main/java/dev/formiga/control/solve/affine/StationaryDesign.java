@@ -135,7 +135,10 @@ final class StationaryDesign {
     GapIteration iteration = new GapIteration(problem.varyingStds);
     StationaryDesign design = this;
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      if (!iteration.advance(List.of(design.spread()), GapIteration.TOLERANCE)) return design;
+      if (!iteration.advance(List.of(design.spread()), GapIteration.TOLERANCE)) {
+        if (iteration.agrees()) return design;
+        break;
+      }
       EquilibriumSearch search = new EquilibriumSearch(problem, cost, design.equilibrium.point());
       if (!search.run()) break;
       design = new StationaryDesign(problem, search, location);

@@ -6,7 +6,9 @@ import static dev.formiga.runtime.expr.Operator.MULTIPLY;
 
 import dev.formiga.control.expr.Derivatives;
 import dev.formiga.control.expr.PointProgram;
+import dev.formiga.control.internal.input.Numbers;
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.io.Location;
 import dev.formiga.control.step.SparseJacobian;
 import dev.formiga.control.step.StepNoise;
 import dev.formiga.runtime.expr.Expression;
@@ -36,6 +38,9 @@ import org.ejml.simple.SimpleMatrix;
 final class VaryingStd {
   /** The std must be above 0 within so many standard deviations of the path. */
   private static final double CHECKED_SPREAD = 3;
+
+  /** Within one of them, it may change by at most this factor. */
+  private static final double MAX_RATIO = 3;
 
   /** The noise's slope is its change over this share of the ranges. */
   private static final double DIFFERENCE = 1e-5;
@@ -202,15 +207,38 @@ final class VaryingStd {
   }
 
   /**
-   * Refuses such a std near a point. It looks to both sides, along each variable that the std names
-   * and in the direction in which the std falls fastest.
+   * Refuses such a std near a point, and one that changes too much there for an expansion to hold.
    */
   void requireNear(StepSpread spread, PathProblem problem) {
+    for (double[] nearby : slotsAround(spread, CHECKED_SPREAD, problem))
+      ideal.requireStd(variable, nearby, "within three standard deviations of the path");
+    double std = ideal.std(variable, read(spread.point()));
+    for (double[] nearby : slotsAround(spread, 1, problem)) {
+      double other = ideal.std(variable, nearby);
+      if (!(Math.max(other / std, std / other) > MAX_RATIO)) continue;
+      Location at = ideal.locationOfStd(variable);
+      throw at.error(
+          "%s goes from %s to %s within one standard deviation of the path at step %d, and the affine family needs it to change little over the spread of the runs"
+              .formatted(
+                  at.path(),
+                  Numbers.show(std, 3),
+                  Numbers.show(other, 3),
+                  problem.timeOf(spread.point())),
+          "Let it change less steeply, narrow initial, or design on a grid");
+    }
+  }
+
+  /**
+   * The ideal's slots at some standard deviations to both sides of a point, along each variable
+   * that the std names and in the direction in which the std changes fastest.
+   */
+  private List<double[]> slotsAround(StepSpread spread, double distance, PathProblem problem) {
     double[] at = read(spread.point());
     SimpleMatrix covariance = covarianceOfSlots(spread);
     SimpleMatrix identity = SimpleMatrix.identity(covariance.getNumRows());
     List<SimpleMatrix> directions = new ArrayList<>(List.of(slope(1, at)));
     for (int j : named) directions.add(identity.getColumn(j));
+    List<double[]> around = new ArrayList<>();
     for (SimpleMatrix direction : directions) {
       SimpleMatrix shared = covariance.mult(direction);
       double variance = direction.dot(shared);
@@ -218,11 +246,12 @@ final class VaryingStd {
       for (int side : new int[] {-1, 1}) {
         double[] nearby = at.clone();
         for (int j : named) {
-          double offset = side * CHECKED_SPREAD * shared.get(j) / Math.sqrt(variance);
+          double offset = side * distance * shared.get(j) / Math.sqrt(variance);
           nearby[j] = problem.nearest(j - shift, at[j] + offset);
         }
-        ideal.requireStd(variable, nearby, "within three standard deviations of the path");
+        around.add(nearby);
       }
     }
+    return around;
   }
 }

@@ -94,7 +94,7 @@ final class VaryingStds {
     }
   }
 
-  /** Refuses such a std where runs are likely to be. */
+  /** Refuses such a std, or one that is too steep, where runs are likely to be. */
   void requireNear(StepSpread spread, PathProblem problem) {
     requireAt(spread.point(), "on the path");
     for (VaryingStd std : all) std.requireNear(spread, problem);

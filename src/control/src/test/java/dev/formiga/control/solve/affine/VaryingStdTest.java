@@ -266,9 +266,10 @@ class VaryingStdTest {
           infinite | 0.5 | 1 + u | '' | within three standard deviations of the path
           8 | x - 1.8 | 0.3 | '' | within three standard deviations of the path
           8 | 0.2*(x - 1) | 0.3 | safe_action: nominal | where a nominal safe action may have to draw
+          8 | 0.1 + 40*(x - 2)^2 | 0.3 | '' | u.std goes from 0.1 to 0.5 within one standard deviation
           8 | 0.5 | 0.1*x | '' | cannot name x
           """)
-  void aStdThatIsNotAboveZeroIsRefused(
+  void aStdThatIsNotAboveZeroOrIsTooSteepIsRefused(
       String horizon, String actionStd, String stateStd, String rest, String cause) {
     String yaml = scenario(horizon, actionStd, stateStd, "0") + AFFINE + rest;
     String message =
