@@ -59,6 +59,9 @@ public abstract class Kernel {
   public interface Expectation {
     /** Sets out[u][i] = Σ s(x'|first + i, u)·V(x') for i below {@code count}. */
     void into(int first, int count, double[][] out);
+
+    /** Lets the kernel reuse its arrays. Call it at most once, after the last {@link #into}. */
+    default void release() {}
   }
 
   /** The number of states. */
@@ -136,7 +139,10 @@ public abstract class Kernel {
 
   /** The whole table of E_s[V], as [u][x]. */
   public final double[][] expect(double[] values) {
-    return table(expectation(values));
+    Expectation expectation = expectation(values);
+    double[][] table = table(expectation);
+    expectation.release();
+    return table;
   }
 
   private double[][] table(Expectation expectation) {

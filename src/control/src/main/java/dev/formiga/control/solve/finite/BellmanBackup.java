@@ -58,6 +58,7 @@ public final class BellmanBackup {
           for (int x = from; x < to; x++) value[x] = effort * block.least[x - from];
           sink.accept(block);
         });
+    expectation.release();
   }
 
   /** The Gauss-Seidel sweeps of {@link Coupling#lowerInPlace}. */

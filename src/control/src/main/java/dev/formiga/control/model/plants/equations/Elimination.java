@@ -30,6 +30,24 @@ final class Elimination {
   /** The state that each entry of the first table stands for. */
   private final int[] stateOfEntry;
 
+  private final Reusable<Tables> forExpectation = new Reusable<>(() -> new Tables(1));
+  private final Reusable<Tables> forAdjoint = new Reusable<>(() -> new Tables(pieces(MAX_PIECES)));
+
+  /** The large arrays of one expectation, or of one adjoint with its pieces. */
+  private final class Tables {
+    final double[] atLeaves = new double[tree.leafOfPair.length];
+
+    /** By piece: the first table, and its slices if they are long. A slice starts as null. */
+    final double[][] first;
+
+    final double[][][] slices;
+
+    Tables(int pieces) {
+      first = new double[pieces][stateOfEntry.length + Slices.OVERRUN];
+      slices = new double[pieces][strides[0] < Slices.LONG_RUN ? 0 : extents[0]][];
+    }
+  }
+
   Elimination(Factor[] factors, int states, int actions) {
     this.states = states;
     tree = new EliminationTree(factors, states, actions);
@@ -55,20 +73,32 @@ final class Elimination {
 
   /** E_s[V] for finite values. */
   Expectation expect(double[] values) {
-    double[] table = new double[stateOfEntry.length + Slices.OVERRUN];
+    Tables scratch = forExpectation.take();
+    double[] table = scratch.first[0];
     for (int i = 0; i < stateOfEntry.length; i++) table[i] = values[stateOfEntry[i]];
-    double[][] slices = new double[strides[0] < Slices.LONG_RUN ? 0 : extents[0]][];
-    Arrays.setAll(slices, j -> Arrays.copyOfRange(table, j * strides[0], (j + 1) * strides[0]));
-    double[] atLeaves = new double[tree.leafOfPair.length];
+    double[][] slices = scratch.slices[0];
+    for (int j = 0; j < slices.length; j++) {
+      if (slices[j] == null) slices[j] = new double[strides[0]];
+      System.arraycopy(table, j * strides[0], slices[j], 0, strides[0]);
+    }
+    double[] atLeaves = scratch.atLeaves;
     int pieces = pieces(8 * Parallel.threads());
     Parallel.forEach(
         pieces,
         piece ->
             new Walk(table, slices, atLeaves)
                 .expect(0, firstRoot(piece, pieces), firstRoot(piece + 1, pieces)));
-    return (first, count, out) -> {
-      for (int u = 0; u * states < atLeaves.length; u++)
-        gather(atLeaves, tree.leafOfPair, u * states + first, count, out[u]);
+    return new Expectation() {
+      @Override
+      public void into(int first, int count, double[][] out) {
+        for (int u = 0; u * states < atLeaves.length; u++)
+          gather(atLeaves, tree.leafOfPair, u * states + first, count, out[u]);
+      }
+
+      @Override
+      public void release() {
+        forExpectation.giveBack(scratch);
+      }
     };
   }
 
@@ -78,7 +108,8 @@ final class Elimination {
 
   /** Sets next[x'] = Σ mass[u][x]·s(x'|x,u). */
   void pushForward(double[][] mass, double[] next) {
-    double[] atLeaves = new double[tree.leafOfPair.length];
+    Tables scratch = forAdjoint.take();
+    double[] atLeaves = scratch.atLeaves;
     Parallel.ranges(
         states,
         Math.max(1, (1 << 15) / mass.length),
@@ -87,25 +118,26 @@ final class Elimination {
             for (int x = from; x < to; x++) atLeaves[tree.leafOfPair[u * states + x]] = mass[u][x];
           }
         });
-    int pieces = pieces(MAX_PIECES);
-    double[][] sums = new double[pieces][];
+    int pieces = scratch.first.length;
     Parallel.forEach(
         pieces,
         piece -> {
-          double[] table = new double[stateOfEntry.length + Slices.OVERRUN];
-          double[][] slices = new double[strides[0] < Slices.LONG_RUN ? 0 : extents[0]][];
+          double[] table = scratch.first[piece];
+          double[][] slices = scratch.slices[piece];
+          Arrays.fill(table, 0);
           new Walk(table, slices, atLeaves)
               .push(0, firstRoot(piece, pieces), firstRoot(piece + 1, pieces));
           for (int j = 0; j < slices.length; j++) {
-            for (int i = 0; slices[j] != null && i < strides[0]; i++)
-              table[j * strides[0] + i] += slices[j][i];
+            if (slices[j] == null) continue;
+            for (int i = 0; i < strides[0]; i++) table[j * strides[0] + i] += slices[j][i];
+            Arrays.fill(slices[j], 0);
           }
-          sums[piece] = table;
         });
     Arrays.fill(next, 0);
-    for (double[] sum : sums) {
+    for (double[] sum : scratch.first) {
       for (int i = 0; i < stateOfEntry.length; i++) next[stateOfEntry[i]] += sum[i];
     }
+    forAdjoint.giveBack(scratch);
   }
 
   private int pieces(int most) {

@@ -210,12 +210,20 @@ final class FactoredKernel extends Kernel {
       for (int x = 0; x < capped.length; x++)
         capped[x] = values[x] < INFINITE ? values[x] : INFINITE;
       Expectation expectation = elimination.expect(capped);
-      return (first, count, out) -> {
-        expectation.into(first, count, out);
-        for (int u = 0; u < super.actions(); u++) {
-          for (int i = 0; i < count; i++) {
-            if (out[u][i] > LEAST_INFINITE) out[u][i] = Double.POSITIVE_INFINITY;
+      return new Expectation() {
+        @Override
+        public void into(int first, int count, double[][] out) {
+          expectation.into(first, count, out);
+          for (int u = 0; u < actions(); u++) {
+            for (int i = 0; i < count; i++) {
+              if (out[u][i] > LEAST_INFINITE) out[u][i] = Double.POSITIVE_INFINITY;
+            }
           }
+        }
+
+        @Override
+        public void release() {
+          expectation.release();
         }
       };
     }
