@@ -43,6 +43,9 @@ final class FeatureSharing {
   /** Weights from a new start are taken if they gain this share of the cost. */
   private static final double RESTART_GAIN = 1e-4;
 
+  /** After starts that gain less, prices must change by this factor more before the next. */
+  private static final double PATIENCE = 4;
+
   private final PlanSearch continuous;
   private final FinitePlan finite;
   private final Progress progress;
@@ -50,6 +53,9 @@ final class FeatureSharing {
   private final List<IntFunction<IntervalLoss>> losses = new ArrayList<>();
   private final WeightDescent weights;
   private int restarts;
+
+  /** The change of a price that calls for new starts, in costs of one step. */
+  private double restartDrift = 1;
 
   /** Takes the levels of each priced term, and a plan in which all classes are free. */
   FeatureSharing(
@@ -128,13 +134,14 @@ final class FeatureSharing {
 
   /**
    * An action that a law has all but ruled out has no gradient. So the weights get new starts once
-   * some price has changed by what a step of the plan costs. It returns what that gained.
+   * some price has changed by much. It returns what that gained.
    */
   private double restartIfPricesHaveMoved(double size) {
     double drift = terms.stream().mapToDouble(SplitTerm::drift).max().orElseThrow();
-    if (restarts == MAX_RESTARTS || drift <= size / continuous.plan().steps()) return 0;
+    if (restarts == MAX_RESTARTS || drift <= restartDrift * size / continuous.plan().steps()) return 0;
     restarts++;
     double gain = weights.restart(RESTART_GAIN * size);
+    if (gain == 0) restartDrift *= PATIENCE;
     takeFinitePart();
     terms.forEach(SplitTerm::noteStarts);
     return gain;

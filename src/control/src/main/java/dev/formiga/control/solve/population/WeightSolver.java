@@ -114,19 +114,20 @@ final class WeightSolver {
     return best.keepsLimits() ? best : best.orBetter(fromHighEffort(VERY_HIGH, StoppingRule.ROUGH));
   }
 
-  private Candidate start(List<double[][]> thetas, double effort) {
-    return Candidate.start(
-        function.point(thetas, free.prices()), free.prices(), FIRST_STIFFNESS * effort);
+  private Candidate start(List<double[][]> thetas, double stiffness) {
+    return Candidate.start(function.point(thetas, free.prices()), free.prices(), stiffness);
   }
 
-  /** Searches from a fit to the free laws, for as long as that may beat another start. */
+  /**
+   * Searches from a fit to the free laws, for as long as that may beat another start. If the other
+   * has kept the limits, its stiffness spares this one the rounds that would find it again.
+   */
   private Candidate fromFreeLaw(Candidate other) {
     List<double[][]> thetas =
         featured.stream().map(each -> each.fitToFreeLaw(free.prices())).toList();
-    return search.run(
-        start(thetas, fleet.leastOwnEffort()),
-        StoppingRule.ROUGH,
-        other.keepsLimits() ? other.cost() : Double.POSITIVE_INFINITY);
+    return other.keepsLimits()
+        ? search.run(start(thetas, other.stiffness()), StoppingRule.ROUGH, other.cost())
+        : search.run(start(thetas, FIRST_STIFFNESS * fleet.leastOwnEffort()), StoppingRule.ROUGH);
   }
 
   /**
@@ -140,7 +141,7 @@ final class WeightSolver {
     int falls =
         (int) Vectors.clamp(Math.ceil(Math.log(first / own) / Math.log(FALL)), 0, MAX_FALLS);
     Candidate latest =
-        start(featured.stream().map(FeaturedResponse::spreadOut).toList(), Math.max(own, first));
+        start(featured.stream().map(FeaturedResponse::spreadOut).toList(), FIRST_STIFFNESS * Math.max(own, first));
     for (int left = falls; left > 0; left--) {
       function.raiseEffortTo(own * Math.pow(first / own, (double) left / falls));
       latest = search.run(latest, onTheWay);
