@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.formiga.control.Design;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.simulator.result.Figure;
 import dev.formiga.simulator.result.Outcome;
 import dev.formiga.simulator.result.RequirementResult;
 import java.util.List;
@@ -55,28 +56,29 @@ class TrafficTermsTest {
               agents: 2
               scenario:
                 {%1$s, controller: {family: exponential, features: [
-                  stay, (row - 1)*(east - west), (col - 1.5)*(south - north)]}}
+                  stay, (row - 1)*(east - west), loaded*(east - west),
+                  (1 - loaded)*(east - west), (2*loaded - 1)*(south - north)]}}
         objective: {type: traffic}
         horizon: infinite
         simulation: {steps: 2000, runs: 16}
         """
             .formatted(
                 """
-                plant: {type: grid, rows: ["....", ".##.", "...."], slip: 0.02,
+                plant: {type: grid, rows: ["........", "..####..", "........"], slip: 0.02,
                   state: {loaded: {values: [0, 1]}},
-                  next: {loaded: "if(col == 0, 1, if(col == 3, 0, loaded))"}},
-                cost: -loaded*(col == 3), safe_action: stay"""
+                  next: {loaded: "if(col == 0, 1, if(col == 7, 0, loaded))"}},
+                cost: -loaded*(col == 7), safe_action: stay"""
                     .replace("\n", " "));
     Scenario scenario = Scenario.parse(yaml);
     Design design = Synthesizer.synthesize(scenario);
     assertEquals(
         List.of("table", "exponential"),
         design.controller().classes().stream().map(each -> each.law().kind()).toList());
-    // A lap takes 10 steps, and in one-way lanes the other robots add less than as many again.
-    assertTrue(design.cost() < -1.0 / 20, "cost " + design.cost());
+    // A lap takes 18 steps at most, and in one-way lanes the other robots add less than a fifth.
+    assertTrue(design.cost() < -1 / (18 * 1.2), "cost " + design.cost());
     // The rehearsals count half as many steps as the trial, so the difference has √3 times the
     // trial's standard error. Five of those are exceeded for under 1 seed in 5,000.
-    var cost = new Trial(scenario, design, Plan.of(2)).run().figure("cost");
+    Figure cost = new Trial(scenario, design, Plan.of(2)).run().figure("cost");
     assertEquals(design.cost(), cost.value(), 5 * Math.sqrt(3) * cost.stderr());
   }
 

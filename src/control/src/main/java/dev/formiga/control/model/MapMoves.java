@@ -29,7 +29,12 @@ public interface MapMoves {
 
   /** Draws the move that is made when an action is chosen. */
   default int drawMove(int chosen, RandomGenerator random) {
-    double left = random.nextDouble() - probability(chosen, chosen);
+    return moveAt(chosen, random.nextDouble());
+  }
+
+  /** The move that is made when an action is chosen, given a uniform draw from 0 to 1. */
+  default int moveAt(int chosen, double uniform) {
+    double left = uniform - probability(chosen, chosen);
     int made = chosen;
     for (int move = 0; left >= 0 && move < moves(); move++) {
       if (move == chosen || probability(chosen, move) == 0) continue;

@@ -74,25 +74,43 @@ public final class SharedFloor {
   /** Moves the robots one by one, in a fresh random order. A slip into a taken cell stays. */
   public void step(Driver driver, RandomGenerator random) {
     for (int turn = 0; turn < order.length; turn++) {
-      int other = turn + (int) (random.nextDouble() * (order.length - turn));
-      int robot = order[other];
-      order[other] = order[turn];
-      order[turn] = robot;
-      move(robot, driver, random);
+      int robot = robotAt(turn, random.nextDouble());
+      int chosen = driver.choose(robot, beginTurn(robot));
+      endTurn(robot, chosen, random.nextDouble());
     }
   }
 
-  private void move(int robot, Driver driver, RandomGenerator random) {
+  /**
+   * The robot that has a turn, given a uniform draw. A caller that makes a {@link #step} itself
+   * asks for each turn in order, and may do so before any robot moves.
+   */
+  public int robotAt(int turn, double uniform) {
+    int other = turn + (int) (uniform * (order.length - turn));
+    int robot = order[other];
+    order[other] = order[turn];
+    order[turn] = robot;
+    return robot;
+  }
+
+  /** Begins a robot's turn, and returns which of its actions are blocked. The array is reused. */
+  public boolean[] beginTurn(int robot) {
     MoveTargets own = moves[robot];
     boolean[] blocked = own.blocked;
     int row = poses[robot] * blocked.length;
     taken[cells[robot]] = false;
     for (int move = 0; move < blocked.length; move++)
       blocked[move] = taken[own.targetCells[row + move]];
-    int made = own.map.drawMove(driver.choose(robot, blocked), random);
-    if (!blocked[made]) {
-      poses[robot] = own.targetPoses[row + made];
-      cells[robot] = own.targetCells[row + made];
+    return blocked;
+  }
+
+  /** Ends that turn with an action, and a uniform draw that decides whether the robot slips. */
+  public void endTurn(int robot, int chosen, double uniform) {
+    MoveTargets own = moves[robot];
+    int made = own.map.moveAt(chosen, uniform);
+    if (!own.blocked[made]) {
+      int at = poses[robot] * own.blocked.length + made;
+      poses[robot] = own.targetPoses[at];
+      cells[robot] = own.targetCells[at];
     }
     taken[cells[robot]] = true;
   }

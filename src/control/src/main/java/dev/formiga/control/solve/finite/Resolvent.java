@@ -62,7 +62,9 @@ public final class Resolvent {
     int n = kernel.states();
     double entries = n * kernel.rowSize();
     if (entries > MAX_ENTRIES || entries * law.length > 20 * MAX_ENTRIES) return Optional.empty();
-    DMatrixSparseCSC transposed = new DMatrixSparseCSC(n, n, n);
+    DMatrixSparseCSC transposed =
+        new DMatrixSparseCSC(
+            n, n, earlier == null ? n : Math.max(n, earlier.pattern.matrixEntries()));
     ClosedLoopRows loop = new ClosedLoopRows(kernel, law);
     for (int x = 0; x < n; x++) {
       Row row = loop.from(x);

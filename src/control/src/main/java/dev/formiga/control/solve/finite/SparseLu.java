@@ -115,6 +115,11 @@ final class SparseLu {
       return Math.max(0, BANDS - 1 - Math.getExponent(4.0 / 3 * parent.length / subtreeSize));
     }
 
+    /** The number of entries in A. */
+    int matrixEntries() {
+      return sides[0].nz_length;
+    }
+
     /** The number of entries in each of L and U. */
     long entries() {
       return entries;

@@ -1,6 +1,7 @@
 package dev.formiga.control.solve.traffic;
 
 import dev.formiga.control.internal.numerics.Vectors;
+import java.util.Arrays;
 
 /** How many robots are expected in each cell, on each errand. */
 final class CellLoads {
@@ -43,25 +44,28 @@ final class CellLoads {
   /** For each state, the mean of {@link #crossing} over the cells near it. */
   double[] crossingNearby() {
     double[][] nearby = new double[onErrand.length][inCell.length];
+    double[] before = new double[inCell.length];
     for (int errand = 0; errand < nearby.length; errand++) {
       Vectors.combine(inCell, -1, onErrand[errand], nearby[errand]);
-      for (int step = 0; step < NEARBY_STEPS; step++) nearby[errand] = smooth(nearby[errand]);
+      for (int step = 0; step < NEARBY_STEPS; step++) {
+        System.arraycopy(nearby[errand], 0, before, 0, before.length);
+        smooth(before, nearby[errand]);
+      }
     }
     double[] ofState = new double[model.states];
     for (int x = 0; x < ofState.length; x++) ofState[x] = nearby[errands.of(x)][model.cellOf(x)];
     return ofState;
   }
 
-  /** Each cell's mean of a table over the cells that its moves lead to. */
-  private double[] smooth(double[] ofCell) {
+  /** Writes each cell's mean of a table over the cells that its moves lead to. */
+  private void smooth(double[] ofCell, double[] means) {
     double weight = (double) ofCell.length / model.poses / model.actions;
-    double[] means = new double[ofCell.length];
+    Arrays.fill(means, 0);
     for (int x = 0; x < model.states; x++) {
       if (!model.isFirstOfPose(x)) continue;
       double sum = 0;
       for (int u = 0; u < model.actions; u++) sum += ofCell[model.targetCell(x, u)];
       means[model.cellOf(x)] += weight * sum;
     }
-    return means;
   }
 }

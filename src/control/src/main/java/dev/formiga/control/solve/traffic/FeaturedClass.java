@@ -14,8 +14,11 @@ import org.ejml.simple.SimpleMatrix;
  * matters. Tables are over the whole fleet's pairs. Threads may share one.
  */
 final class FeaturedClass {
-  /** A fit takes a lower exponent, counted from its state's greatest, for this one. */
-  private static final double LEAST_EXPONENT = -25;
+  /** A fit counts an action as no rarer than this many nats below its floor. */
+  private static final double BELOW_FLOOR = 6;
+
+  /** The nats by which the weights may always lower the odds of two actions. */
+  private static final double LEAST_ROOM = 1;
 
   /** The share of a fit's weight that goes to all states alike. */
   private static final double EVEN_SHARE = 0.1;
@@ -79,15 +82,17 @@ final class FeaturedClass {
 
   /** The weights whose ln c is nearest to that of a law, mostly where some shares of robots are. */
   double[] fit(double[][] law, double[] shares) {
-    double[][] wanted = robots.partOf(law);
+    double[][] own = robots.partOf(law);
+    double[][] wanted = new double[own.length][states];
     for (int x = 0; x < states; x++) {
-      double top = Double.NEGATIVE_INFINITY;
-      for (int u = 0; u < wanted.length; u++) {
+      int mode = 0;
+      for (int u = 1; u < own.length; u++) mode = own[u][x] > own[mode][x] ? u : mode;
+      for (int u = 0; u < own.length; u++) {
+        if (!allows(x, u)) continue;
+        double lead = Math.log(own[u][x] / own[mode][x]) - idealLead(x, u, mode);
         wanted[u][x] =
-            allows(x, u) ? Math.log(wanted[u][x]) - robots.logIdeal[u][x] : -Double.MAX_VALUE;
-        top = Math.max(top, wanted[u][x]);
+            Math.max(lead, leastExponentLead(x, u, mode, Floors.LEAST_LOG) - BELOW_FLOOR);
       }
-      for (double[] ofAction : wanted) ofAction[x] = Math.max(LEAST_EXPONENT, ofAction[x] - top);
     }
     double[] weights = Arrays.copyOfRange(shares, robots.firstState, robots.firstState + states);
     Vectors.normalize(weights);
@@ -97,7 +102,7 @@ final class FeaturedClass {
     return theta;
   }
 
-  /** Scales θ down until no action is rarer than {@link Floors#LEAST_LOG} or the ideal makes it. */
+  /** Scales θ down until it keeps {@link Floors#LEAST_LOG}. */
   private void shrink(double[] theta) {
     double[][] own = exponents.of(theta);
     double[] factor = {1};
@@ -149,10 +154,14 @@ final class FeaturedClass {
 
   /**
    * The least by which an exponent may exceed another, given that for ln c. A floor that the ideal
-   * action breaks is lowered to it, so that θ = 0 keeps them all.
+   * action breaks is lowered to below it, so that all small θ keep every floor.
    */
   private double leastExponentLead(int x, int u, int other, double leastLead) {
-    return Math.min(0, leastLead - robots.logIdeal[u][x] + robots.logIdeal[other][x]);
+    return Math.min(-LEAST_ROOM, leastLead - idealLead(x, u, other));
+  }
+
+  private double idealLead(int x, int u, int other) {
+    return robots.logIdeal[u][x] - robots.logIdeal[other][x];
   }
 
   /** Makes the shortest move after which an exponent exceeds another by at least so much. */

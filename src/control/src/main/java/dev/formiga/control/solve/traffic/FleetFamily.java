@@ -3,7 +3,9 @@ package dev.formiga.control.solve.traffic;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.solve.finite.TableBuilder;
 import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.LogWeights;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -40,6 +42,23 @@ final class FleetFamily {
     double[][] table = Vectors.copyOf(law);
     for (int c = 0; c < featured.size(); c++) featured.get(c).writeLaw(thetas.get(c), table);
     return new Member(table, thetas);
+  }
+
+  /**
+   * A member from which to search, near a law that is first raised to the {@link Floors}. Weights
+   * have no gradient at an action that is never drawn.
+   */
+  double[][] startNear(double[][] law) {
+    if (featured.isEmpty()) return law;
+    Floors floors = new Floors(model, false, null);
+    double[][] raised = model.table();
+    for (int x = 0; x < model.states; x++) {
+      double[] row = Arrays.stream(Vectors.column(law, x)).map(Math::log).toArray();
+      if (!floors.raise(x, row)) continue;
+      LogWeights.normalize(row, row);
+      for (int u = 0; u < row.length; u++) raised[u][x] = row[u];
+    }
+    return nearest(raised).table;
   }
 
   /** What to add to advice on a poor law: nothing, unless some class has features. */

@@ -37,8 +37,15 @@ record Floors(TrafficModel model, boolean keepsMoving, double @Nullable [][] rel
     return new Floors(model, keepsMoving, other);
   }
 
-  /** Raises a state's ln c, whose greatest is 0, to the floors. */
-  void raise(int x, double[] row) {
+  /**
+   * Counts a state's ln c from its greatest, and raises it to the floors. Returns false, and does
+   * nothing, if the state has no allowed action.
+   */
+  boolean raise(int x, double[] row) {
+    double top = Double.NEGATIVE_INFINITY;
+    for (double log : row) top = Math.max(top, log);
+    if (top == Double.NEGATIVE_INFINITY) return false;
+    for (int u = 0; u < row.length; u++) row[u] -= top;
     double inPlace = Double.NEGATIVE_INFINITY;
     for (int u = 0; u < row.length; u++) {
       if (staysInCell(x, u)) inPlace = Math.max(inPlace, row[u]);
@@ -46,6 +53,7 @@ record Floors(TrafficModel model, boolean keepsMoving, double @Nullable [][] rel
     for (int u = 0; u < row.length; u++) {
       if (model.allows(x, u)) row[u] = Math.max(row[u], floor(x, u, inPlace));
     }
+    return true;
   }
 
   /** The least by which ln c of an action may exceed that of another. It is below 0. */

@@ -26,11 +26,11 @@ final class GradientEstimator {
   /** The factor by which the running mean in {@link #baseline} forgets at each step. */
   private static final float BASELINE_DECAY = 0.99f;
 
-  /** The map is cut into squares of this many cells a side. */
+  /**
+   * The map is cut into squares of this many cells a side. Robots in squares that touch are near
+   * each other.
+   */
   private static final int TILE = 3;
-
-  /** Robots are near each other if their tiles are at most this many tiles apart. */
-  private static final int REACH = 1;
 
   /** The estimate, as [x·actions + u]. */
   final float[] gradient;
@@ -69,13 +69,13 @@ final class GradientEstimator {
     actions = model.actions;
     CellSpace cells = model.cells;
     // A border of empty tiles lets sums over neighbours run along one flat array.
-    tileColumns = (cells.columns() - 1) / TILE + 1 + REACH;
-    int tiles = ((cells.rows() - 1) / TILE + 2 + 2 * REACH) * tileColumns + 2 * REACH;
+    tileColumns = (cells.columns() - 1) / TILE + 2;
+    int tiles = ((cells.rows() - 1) / TILE + 4) * tileColumns + 2;
     tileOfState = new int[model.states];
     for (int x = 0; x < model.states; x++) {
       int cell = cells.cell(model.cellOf(x));
-      int row = cell / cells.columns() / TILE + REACH;
-      tileOfState[x] = row * tileColumns + cell % cells.columns() / TILE + REACH;
+      int row = cell / cells.columns() / TILE + 1;
+      tileOfState[x] = row * tileColumns + cell % cells.columns() / TILE + 1;
     }
     gradient = new float[model.states * actions];
     counts = new int[gradient.length];
@@ -133,11 +133,10 @@ final class GradientEstimator {
   }
 
   private static void sumNeighbours(float[] from, int stride, float[] to) {
-    Arrays.fill(to, 0);
-    int margin = REACH * stride;
-    for (int offset = -margin; offset <= margin; offset += stride) {
-      for (int tile = margin; tile < from.length - margin; tile++) to[tile] += from[tile + offset];
-    }
+    Arrays.fill(to, 0, stride, 0);
+    Arrays.fill(to, to.length - stride, to.length, 0);
+    for (int tile = stride; tile < from.length - stride; tile++)
+      to[tile] = from[tile - stride] + from[tile] + from[tile + stride];
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.formiga.control.model.BlockedMoves;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +81,13 @@ final class LaneSearch {
     // to overtake, which pays at once and much later jams both lanes. So its starts compete too.
     List<double[][]> finalists = new ArrayList<>();
     for (PolicyGradient candidate : candidates) finalists.add(candidate.copyOfLaw());
-    finalists.add(improve(candidates, byGain, afterRound).law());
+    // A weight moves all states at once, so one stage may spoil what the last one found.
+    Consumer<PolicyGradient> afterStage =
+        candidate -> {
+          if (!family.featured.isEmpty()) finalists.add(candidate.copyOfLaw());
+        };
+    PolicyGradient improved = improve(candidates, byGain, afterRound, afterStage);
+    if (family.featured.isEmpty()) finalists.add(improved.law());
     return byGain.winner(finalists);
   }
 
@@ -94,15 +101,14 @@ final class LaneSearch {
     for (double[][] q : findLanes(prices)) {
       List<double[][]> variants =
           Arrays.stream(WAITING_TOLLS)
-              .mapToObj(
-                  toll -> family.nearest(robot.tilt(withWaitingToll(q, toll), EFFORT)).table())
+              .mapToObj(toll -> family.startNear(robot.tilt(withWaitingToll(q, toll), EFFORT)))
               .toList();
       laws.addAll(selection.best(variants, Function.identity(), 1));
     }
     if (!family.featured.isEmpty()) {
       // Features may be unable to follow any of those lanes, so they also start with none.
-      laws.add(family.nearest(loneLaw).table());
-      laws.add(robot.tilt(family.model.table(), 1));
+      laws.add(family.startNear(loneLaw));
+      laws.add(family.startNear(robot.tilt(family.model.table(), 1)));
     }
     return selection.best(laws, Function.identity(), count);
   }
@@ -144,12 +150,17 @@ final class LaneSearch {
   }
 
   /** Improves some candidates in stages, and returns the one that is left. */
-  PolicyGradient improve(List<PolicyGradient> first, LawSelection selection, Runnable afterRound) {
+  PolicyGradient improve(
+      List<PolicyGradient> first,
+      LawSelection selection,
+      Runnable afterRound,
+      Consumer<PolicyGradient> afterStage) {
     List<PolicyGradient> candidates = first;
     for (int stage = 0; stage < CANDIDATES.length; stage++) {
       candidates = selection.best(candidates, PolicyGradient::law, candidatesIn(stage));
       int rounds = (int) (STAGE_SHARES[stage] * work.gradientRounds() / candidates.size());
       for (PolicyGradient candidate : candidates) candidate.improve(rounds, 1, afterRound);
+      candidates.forEach(afterStage);
     }
     return candidates.get(0);
   }

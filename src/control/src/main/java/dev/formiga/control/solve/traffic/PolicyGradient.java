@@ -66,7 +66,11 @@ final class PolicyGradient {
   private Floors floors;
 
   /** The gain of each pair, less what any prices charge for it. */
-  private double[][] gain;
+  private final double[][] gain;
+
+  // Scratch space for a round: the law in units, and a table over the pairs.
+  private final int[] units;
+  private final double[][] scratch;
 
   /** The lone robot that chooses as the rehearsed ones did when it was last evaluated. */
   private LoneRobot.@Nullable Evaluation likeRehearsed;
@@ -93,7 +97,9 @@ final class PolicyGradient {
     model = family.model;
     floors = new Floors(model, keepsMoving, null);
     this.prices = prices;
-    gain = model.gain;
+    gain = prices == null ? model.gain : model.table();
+    units = new int[model.states * model.actions];
+    scratch = model.table();
     this.errands = errands;
     this.valueInterval = valueInterval;
     robot = new LoneRobot(model);
@@ -154,7 +160,7 @@ final class PolicyGradient {
 
   /** Rehearses, and then takes one step at this share of the learning rate. */
   private void improve(double share) {
-    int[] units = Rehearsal.units(law);
+    Rehearsal.units(law, units);
     if (round % valueInterval == 0) revalue();
     if (prices != null) payPrices(prices);
     Parallel.forEach(
@@ -195,7 +201,7 @@ final class PolicyGradient {
   private double[][] settledShares() {
     int[] settled = IntStream.range(0, FLEETS).filter(k -> !restarts(k)).toArray();
     double draws = (double) settled.length * GradientEstimator.STEPS * model.robots;
-    double[][] shares = model.table();
+    double[][] shares = TrafficModel.cleared(scratch);
     for (int k : settled) {
       for (int x = 0; x < model.states; x++) {
         for (int u = 0; u < model.actions; u++)
@@ -212,7 +218,6 @@ final class PolicyGradient {
   private void payPrices(TermPrices paid) {
     LoneRobot.Evaluation lone = Objects.requireNonNull(likeRehearsed);
     double[][] charge = paid.charge();
-    gain = model.table();
     for (int u = 0; u < model.actions; u++)
       Vectors.combine(model.gain[u], -1 / model.unit, charge[u], gain[u]);
     double[] net = model.expect(lone.law, gain);
@@ -259,7 +264,7 @@ final class PolicyGradient {
   private void stepWeights(double rate) {
     if (thetas.isEmpty()) return;
     double size = prices == null ? 1 : prices.gainSize();
-    double[][] ofPairs = model.table();
+    double[][] ofPairs = TrafficModel.cleared(scratch);
     for (GradientEstimator fleet : fleets) {
       for (int u = 0; u < model.actions; u++) {
         for (int x = 0; x < model.states; x++)
@@ -281,11 +286,8 @@ final class PolicyGradient {
     double[] row = new double[model.actions];
     for (int x = 0; x < model.states; x++) {
       if (!model.classOf(x).isFree) continue;
-      double top = Double.NEGATIVE_INFINITY;
-      for (int u = 0; u < row.length; u++) top = Math.max(top, logs[u][x]);
-      if (top == Double.NEGATIVE_INFINITY) continue;
-      for (int u = 0; u < row.length; u++) row[u] = logs[u][x] - top;
-      floors.raise(x, row);
+      for (int u = 0; u < row.length; u++) row[u] = logs[u][x];
+      if (!floors.raise(x, row)) continue;
       for (int u = 0; u < row.length; u++) logs[u][x] = row[u];
       LogWeights.normalize(row, row);
       for (int u = 0; u < row.length; u++) law[u][x] = row[u];

@@ -155,7 +155,7 @@ final class PricedSearch {
     }
     // Policy gradient can also spoil a start, so the best one is checked as it is.
     check(selection.best(candidates, PolicyGradient::law, 1).get(0).copyOfLaw());
-    return ownLanes.improve(candidates, selection, this::countRound);
+    return ownLanes.improve(candidates, selection, this::countRound, unused -> {});
   }
 
   /** Improves and checks a law in turn, until no more is to be had or the checks run out. */

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** A fleet on the design model whose robots block each other. */
-final class Rehearsal implements SharedFloor.Driver {
+final class Rehearsal {
   /** Each robot's state now. */
   final int[] states;
 
@@ -24,7 +24,10 @@ final class Rehearsal implements SharedFloor.Driver {
   private final Noise noise;
   private final SharedFloor floor;
 
-  private int[] units = {};
+  // By turn: its robot, the draw of that robot's action, and the draw of its slip.
+  private final int[] robots;
+  private final int[] actionDraws;
+  private final double[] slipDraws;
 
   /** Starts from the scenario's {@code initial}. */
   Rehearsal(TrafficModel model, Noise noise) {
@@ -43,6 +46,9 @@ final class Rehearsal implements SharedFloor.Driver {
       for (int x : firstStates[c]) all.add(each.firstState + x);
     }
     states = all.build().toArray();
+    robots = new int[states.length];
+    actionDraws = new int[states.length];
+    slipDraws = new double[states.length];
     chosen = new int[states.length];
     blockedBits = new int[states.length];
     floor = new SharedFloor(model.classes.stream().map(each -> each.map).toList(), poses);
@@ -50,8 +56,12 @@ final class Rehearsal implements SharedFloor.Driver {
 
   /** A law in the units that a controller file keeps, as [x·actions + u]. */
   static int[] units(double[][] law) {
+    return units(law, new int[law.length * law[0].length]);
+  }
+
+  /** The same, written into an array. */
+  static int[] units(double[][] law, int[] units) {
     double[] row = new double[law.length];
-    int[] units = new int[law.length * law[0].length];
     for (int x = 0; x < law[0].length; x++) {
       for (int u = 0; u < row.length; u++) row[u] = law[u][x];
       FreeActions.toUnits(row, units, x * row.length);
@@ -61,8 +71,34 @@ final class Rehearsal implements SharedFloor.Driver {
 
   /** Moves every robot once, under a law that is given in {@link #units}. */
   void step(int[] law) {
-    units = law;
-    floor.step(this, noise);
+    drawTurns();
+    for (int turn = 0; turn < robots.length; turn++) takeTurn(turn, law);
+    drawOwnVariables();
+  }
+
+  /**
+   * Each turn must wait for the last one's move, so it is faster to make their draws beforehand.
+   */
+  private void drawTurns() {
+    for (int turn = 0; turn < robots.length; turn++) {
+      robots[turn] = floor.robotAt(turn, noise.nextDouble());
+      actionDraws[turn] = FixedPointCdf.draw(noise);
+      slipDraws[turn] = noise.nextDouble();
+    }
+  }
+
+  private void takeTurn(int turn, int[] units) {
+    int robot = robots[turn];
+    boolean[] blocked = floor.beginTurn(robot);
+    int bits = 0;
+    for (int u = 0; u < blocked.length; u++) bits |= (blocked[u] ? 1 : 0) << u;
+    blockedBits[robot] = bits;
+    int action = FreeActions.pick(units, states[robot] * model.actions, blocked, actionDraws[turn]);
+    chosen[robot] = action < 0 ? BlockedMoves.STAY : action;
+    floor.endTurn(robot, chosen[robot], slipDraws[turn]);
+  }
+
+  private void drawOwnVariables() {
     int robot = 0;
     for (TrafficClass each : model.classes) {
       int perPose = each.map.statesPerPose();
@@ -71,16 +107,5 @@ final class Rehearsal implements SharedFloor.Driver {
         states[robot] = each.firstState + floor.pose(robot) * perPose + values;
       }
     }
-  }
-
-  @Override
-  public int choose(int robot, boolean[] blocked) {
-    int bits = 0;
-    for (int u = 0; u < blocked.length; u++) bits |= (blocked[u] ? 1 : 0) << u;
-    blockedBits[robot] = bits;
-    int row = states[robot] * model.actions;
-    int action = FreeActions.pick(units, row, blocked, FixedPointCdf.draw(noise));
-    chosen[robot] = action < 0 ? BlockedMoves.STAY : action;
-    return chosen[robot];
   }
 }

@@ -60,7 +60,7 @@ final class TermPrices {
   private final double[][] multipliers;
   private final double[][] prices;
   private final double[][] meanPrices;
-  private double[][] charge;
+  private final double[][] charge;
 
   /** The most by which the charges of two pairs have differed of late. */
   private double chargeSize;
@@ -108,7 +108,7 @@ final class TermPrices {
     multipliers = Vectors.copyOf(other.multipliers);
     prices = Vectors.copyOf(other.prices);
     meanPrices = Vectors.copyOf(other.meanPrices);
-    charge = other.charge;
+    charge = Vectors.copyOf(other.charge);
     chargeSize = other.chargeSize;
   }
 
@@ -133,7 +133,10 @@ final class TermPrices {
         .toArray(double[][]::new);
   }
 
-  /** What the prices charge for each pair, in the units of a cost. Do not change it. */
+  /**
+   * What the prices charge for each pair, in the units of a cost. Only {@link #follow} may change
+   * it.
+   */
   double[][] charge() {
     return charge;
   }
@@ -161,7 +164,7 @@ final class TermPrices {
       for (int i = 0; i < prices[k].length; i++)
         meanPrices[k][i] += PRICE_SMOOTHING * (prices[k][i] - meanPrices[k][i]);
     }
-    charge = terms.charge(prices);
+    terms.charge(prices, TrafficModel.cleared(charge));
     DoubleSummaryStatistics all =
         Arrays.stream(charge).flatMapToDouble(Arrays::stream).summaryStatistics();
     chargeSize = Math.max(SIZE_DECAY * chargeSize, all.getMax() - all.getMin());

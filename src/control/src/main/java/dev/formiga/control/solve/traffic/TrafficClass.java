@@ -88,8 +88,11 @@ final class TrafficClass {
     return gains;
   }
 
-  /** This class's part of a table over the whole fleet's pairs. */
+  /**
+   * This class's part of a table over the whole fleet's pairs. For a lone class it is that table.
+   */
   double[][] partOf(double[][] table) {
+    if (table[0].length == mdp.states()) return table;
     return Arrays.stream(table, 0, mdp.actions())
         .map(ofAction -> Arrays.copyOfRange(ofAction, firstState, firstState + mdp.states()))
         .toArray(double[][]::new);

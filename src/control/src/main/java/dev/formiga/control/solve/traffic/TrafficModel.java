@@ -215,6 +215,12 @@ final class TrafficModel {
     return new double[actions][states];
   }
 
+  /** Sets a table to 0, and returns it. */
+  static double[][] cleared(double[][] table) {
+    for (double[] ofAction : table) Arrays.fill(ofAction, 0);
+    return table;
+  }
+
   /** Each state's expectation of a table, under a law. */
   double[] expect(double[][] law, double[][] table) {
     double[] means = new double[states];

@@ -79,7 +79,7 @@ final class TrafficSummary {
     BoundOutput output = term.output().orElse(null);
     if (output == null) return;
     String mean = Numbers.show((measured.statistics[k][0] + output.least()) * output.scale(), 3);
-    // A term's own note says that no law does better, which a search cannot know.
+    // A term's own note names steps, so one that gives the rehearsed mean takes its place.
     if (!own.notes().isEmpty()) {
       summary.note(
           "%s: The mean is %s, which misses the reference. No better law was found at this weight: raise it, or, if that does not help, ask for less."

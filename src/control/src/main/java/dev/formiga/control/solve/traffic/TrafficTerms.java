@@ -103,7 +103,11 @@ final class TrafficTerms {
 
   /** What some prices charge for each pair. */
   double[][] charge(double[][] prices) {
-    double[][] charge = model.table();
+    return charge(prices, model.table());
+  }
+
+  /** The same, added to a table. */
+  double[][] charge(double[][] prices, double[][] charge) {
     for (int k = 0; k < count(); k++) {
       if (prices[k].length > 0) model.addCharge(statistics.get(k), prices[k], charge);
     }

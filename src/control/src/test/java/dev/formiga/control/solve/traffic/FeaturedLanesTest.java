@@ -127,6 +127,17 @@ class FeaturedLanesTest {
   }
 
   @Test
+  void weightsUndoAnIdealActionThatAlmostNeverMoves() {
+    Design design =
+        design(
+            CORRIDOR.formatted("east, west")
+                + "ideal: {action: {weights: {east: 1e-12, west: 1e-12}, others: 1}}\n"
+                + "cost: -col\nobjective: {type: traffic}");
+    // The robots end in the last two cells, and the floor under moves lets one step back at times.
+    assertEquals(-2.5, eastwardCost(TwoRobotChain.occupancy(design)), 0.01);
+  }
+
+  @Test
   void noWeightLeadsToAForbiddenState() {
     Design design =
         design(
