@@ -3,14 +3,16 @@ package dev.formiga.control.feedback;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.kernel.Kernel;
 import dev.formiga.control.model.objective.BoundOutput;
+import dev.formiga.control.model.objective.Population;
 import dev.formiga.control.solve.population.ClassMoves;
-import dev.formiga.control.solve.population.FleetProblem;
+import dev.formiga.control.solve.population.ClassProblem;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.FiniteLaw;
 import dev.formiga.runtime.law.Tilt;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -28,7 +30,7 @@ final class ClassChain {
   final Schedule schedule;
   final boolean namesAction;
 
-  /** The least that one agent of any class can contribute. */
+  /** The least that one of its agents contributes on the first move. Outputs count from it. */
   final double lowest;
 
   private final ClassMoves moves;
@@ -47,15 +49,23 @@ final class ClassChain {
 
   private final List<double[][]> laws = new ArrayList<>();
 
-  /** Builds the chain of the class at this position in the fleet. */
-  ClassChain(FleetProblem problem, int index, Controller fleet, BoundOutput output) {
-    Controller controller = fleet.forClass(problem.scenario().classes().get(index).name());
-    share = problem.classes().get(index).agents() / problem.population().agents();
+  /**
+   * Builds the chain of a class.
+   *
+   * @param index its position among the classes that have a finite set of states
+   * @param controller its own part of the fleet's controller
+   */
+  ClassChain(
+      Population population,
+      ClassProblem problem,
+      int index,
+      Controller controller,
+      BoundOutput output) {
+    share = problem.agents() / population.agents();
     tilt = Objects.requireNonNull(controller.tilt());
     schedule = controller.schedule();
     namesAction = output.namesAction();
-    lowest = output.least();
-    moves = new ClassMoves(problem, index);
+    moves = new ClassMoves(problem);
     designed = controller.law().finite().orElseThrow();
     withoutFrames =
         controller.safeAction() instanceof SafeAction.Nominal safe
@@ -63,7 +73,7 @@ final class ClassChain {
             : designed;
     allStates = IntStream.range(0, moves.initial().length).toArray();
     boolean isRestricted = moves.members(0).isPresent();
-    int count = isRestricted || output.changesWithTime(index) ? problem.population().moves() : 1;
+    int count = isRestricted || output.changesWithTime(index) ? population.moves() : 1;
     for (int move = 0; move < count; move++) {
       double[][] table = output.table(index, move);
       Optional<int[]> states = moves.members(namesAction ? move : move + 1);
@@ -73,6 +83,7 @@ final class ClassChain {
       laws.add(Vectors.select(designed.table(move), members.get(move)));
     }
     atStart = Vectors.select(output.table(index, 0), members(0));
+    lowest = Arrays.stream(values.get(0)).flatMapToDouble(Arrays::stream).min().orElseThrow();
   }
 
   double[] initial() {

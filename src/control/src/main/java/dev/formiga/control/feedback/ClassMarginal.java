@@ -2,6 +2,7 @@ package dev.formiga.control.feedback;
 
 import dev.formiga.control.feedback.NewtonRootFinder.TiltedMoments;
 import dev.formiga.control.internal.numerics.Vectors;
+import dev.formiga.control.model.population.OutputCovariances;
 import dev.formiga.control.solve.finite.ClosedLoop;
 import java.util.Arrays;
 
@@ -36,12 +37,6 @@ final class ClassMarginal {
   /** A copy of the belief. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
   record Saved(double[][] outputMasses, int lastMove) {}
-
-  /**
-   * The second moments of one agent's output on the last move, and of its expected output on the
-   * next.
-   */
-  record Covariances(double last, double across, double next) {}
 
   ClassMarginal(ClassChain chain) {
     this.chain = chain;
@@ -213,7 +208,7 @@ final class ClassMarginal {
   }
 
   /** How the next move's output under ζ would vary with the last one's. */
-  Covariances covariances(double zeta) {
+  OutputCovariances covariances(double zeta) {
     TiltedMoments last = reweighted(0);
     double[] weighted = weightedByDeviation(last.mean());
     double mean = 0;
@@ -226,7 +221,7 @@ final class ClassMarginal {
       squares += mass[x] * squaredGain(x, chain.lowest);
       across += weighted[x] * expected;
     }
-    return new Covariances(last.variance(), across, squares - mean * mean);
+    return new OutputCovariances(last.variance(), across, squares - mean * mean);
   }
 
   /** Each state's mass, times the mean deviation of its agents' last output. */

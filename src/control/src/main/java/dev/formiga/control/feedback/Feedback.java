@@ -34,6 +34,7 @@ public final class Feedback {
   private final FeedbackModel model;
   private final Schedule schedule;
   private final Marginal marginal;
+  private final ReboundGuard reboundGuard;
   private LagEstimator lagEstimator;
   private TiltBudget budget = new TiltBudget();
 
@@ -55,6 +56,7 @@ public final class Feedback {
     this.model = model;
     schedule = model.schedule;
     marginal = model.newMarginal();
+    reboundGuard = new ReboundGuard(schedule, model.responses);
     lagEstimator = new LagEstimator(OUTLIER_SHARE * marginal.range());
   }
 
@@ -166,6 +168,7 @@ public final class Feedback {
     }
     previous = Double.NaN;
     double before = marginal.mean();
+    reboundGuard.advance(now, 0);
     marginal.advanceUntilted(true, now, ++now);
     lagEstimator.predicted(comparable ? marginal.mean() - before : 0);
     budget.spend(0);
@@ -189,6 +192,7 @@ public final class Feedback {
     zeta = keepLimits(marginal.bounded(zeta, effect), step, offset, effect);
     budget.spend(zeta * effect);
     lagEstimator.scattered(drawVariance(zeta));
+    reboundGuard.advance(now, zeta);
     marginal.advance(zeta);
     now++;
     double after = marginal.mean();
@@ -203,6 +207,7 @@ public final class Feedback {
     double target = (isLive ? live : model.targets[step]) - offset;
     double zeta = marginal.tiltFor(target, effect, 0);
     double allowed = budget.allow(zeta * effect, isLive);
+    if (!isLive && effect > 0) allowed *= reboundGuard.share(now, allowed / effect);
     heldBack = Math.signum(zeta * effect - allowed);
     if (heldBack == 0) return zeta;
     zeta = allowed / effect;
@@ -222,6 +227,12 @@ public final class Feedback {
     double ceiling = band.ceiling()[step] - offset;
     if (Double.isInfinite(floor) && Double.isInfinite(ceiling)) return zeta;
     double next = marginal.next(zeta);
+    double deadBand = band.deadBand()[step];
+    if (deadBand > 0 && excess(next, floor, ceiling) > 0) {
+      double untilted = zeta == 0 ? next : marginal.next(0);
+      floor -= tolerated(floor - untilted, deadBand);
+      ceiling += tolerated(untilted - ceiling, deadBand);
+    }
     double within = Vectors.clamp(next, floor, ceiling);
     double kept = within == next ? zeta : marginal.tiltFor(within, effect, 0);
     double deviation = band.deviation()[step];
@@ -246,6 +257,14 @@ public final class Feedback {
     return model.agents > 1 ? Math.max(0, marginal.freshVariance(zeta)) / model.agents : 0;
   }
 
+  /**
+   * How much of an excess is left as it is: all of one within the dead band, and none of one that
+   * is twice as large, since that shows the model to be wrong.
+   */
+  private static double tolerated(double excess, double deadBand) {
+    return Math.max(0, Math.min(excess, 2 * deadBand - excess));
+  }
+
   private static double excess(double value, double floor, double ceiling) {
     return Math.max(value - ceiling, floor - value);
   }
@@ -264,7 +283,9 @@ public final class Feedback {
     if (now >= 0) forgetReadings();
     if (now >= 0 && t > now && t - now <= (schedule.isEndless() ? MAX_GAP : schedule.steps())) {
       marginal.advanceUntilted(false, Math.max(now, t - MAX_GAP), t);
+      for (long s = Math.max(now, t - MAX_GAP); s < t; s++) reboundGuard.advance(s, 0);
     } else {
+      reboundGuard.reset();
       model.putOnPlan(marginal, t);
     }
     now = t;

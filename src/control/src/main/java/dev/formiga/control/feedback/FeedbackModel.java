@@ -3,15 +3,19 @@ package dev.formiga.control.feedback;
 import dev.formiga.control.Synthesizer;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.io.InputException;
+import dev.formiga.control.model.FinitePlant;
 import dev.formiga.control.model.objective.BoundOutput;
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.population.FeedbackBand;
 import dev.formiga.control.model.population.PlannedSeries;
+import dev.formiga.control.scenario.AgentClass;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
+import dev.formiga.control.solve.moments.MeanResponse;
 import dev.formiga.control.solve.moments.MomentProblem;
 import dev.formiga.control.solve.moments.NormalBelief;
+import dev.formiga.control.solve.population.ClassProblem;
 import dev.formiga.control.solve.population.FleetProblem;
 import dev.formiga.control.yaml.StoredModel;
 import dev.formiga.runtime.Controller;
@@ -22,7 +26,6 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /**
  * What {@link Feedback} knows before a run: the design model, the plan, and what the objective asks
@@ -53,7 +56,10 @@ public final class FeedbackModel {
   /** By step of the law: {@link Marginal#freshVariance} under the plan, where there is a limit. */
   final double[] plannedVariances;
 
-  private final Supplier<Marginal> marginals;
+  /** By step of the law: {@link Marginal#response} under the plan, if there is one. */
+  final List<MeanResponse> responses = new ArrayList<>();
+
+  private final Supplier<? extends Marginal> marginals;
   private final List<Marginal.Saved> savedMarginals = new ArrayList<>();
 
   /** Builds the model. {@link Feedback#applies} must hold for the scenario and the controller. */
@@ -62,8 +68,17 @@ public final class FeedbackModel {
       throw new IllegalArgumentException(
           "feedback needs a track term or a limit with a risk, and its controller");
     }
-    FleetProblem finite = scenario.population().isContinuous() ? null : FleetProblem.of(scenario);
-    List<BoundTerm> terms = finite == null ? new MomentProblem(scenario).terms() : finite.terms();
+    List<BoundTerm> terms;
+    List<ClassProblem> finite;
+    if (scenario.population().isContinuous()) {
+      MomentProblem problem = new MomentProblem(scenario);
+      terms = problem.terms();
+      finite = problem.finiteClasses();
+    } else {
+      FleetProblem problem = FleetProblem.of(scenario);
+      terms = problem.terms();
+      finite = problem.classes();
+    }
     BoundTerm term = terms.get(scenario.objective().orElseThrow().steered().orElseThrow());
     schedule = controller.schedule();
     output = term.output().orElseThrow();
@@ -76,10 +91,7 @@ public final class FeedbackModel {
     PlannedSeries planned = planned(scenario, terms, controller);
     band = FeedbackBand.in(planned).orElseGet(() -> FeedbackBand.unlimited(schedule.steps()));
     Optional<double[]> means = planned.find(FeedbackBand.PLANNED_MEANS);
-    marginals =
-        finite == null
-            ? normals(scenario, controller, means.orElseThrow(() -> otherDesign(scenario)))
-            : tables(finite, controller);
+    marginals = marginals(scenario, controller, finite, means);
 
     targets = new double[schedule.steps()];
     plannedVariances = new double[targets.length];
@@ -87,15 +99,33 @@ public final class FeedbackModel {
     if (wanted == null) Arrays.fill(targets, Double.NaN);
   }
 
-  private Supplier<Marginal> tables(FleetProblem problem, Controller controller) {
-    List<ClassChain> chains =
-        IntStream.range(0, problem.classes().size())
-            .mapToObj(c -> new ClassChain(problem, c, controller, output))
-            .toList();
+  private Supplier<? extends Marginal> marginals(
+      Scenario scenario,
+      Controller controller,
+      List<ClassProblem> finite,
+      Optional<double[]> means) {
+    if (!scenario.population().isContinuous()) return tables(scenario, controller, finite);
+    Supplier<NormalMarginal> normals =
+        normals(scenario, controller, means.orElseThrow(() -> otherDesign(scenario)));
+    if (finite.isEmpty()) return normals;
+    Supplier<TableMarginal> tables = tables(scenario, controller, finite);
+    return () -> new MixedMarginal(tables.get(), normals.get());
+  }
+
+  private Supplier<TableMarginal> tables(
+      Scenario scenario, Controller controller, List<ClassProblem> finite) {
+    List<ClassChain> chains = new ArrayList<>();
+    for (AgentClass each : scenario.classes()) {
+      if (!(each.scenario().plant() instanceof FinitePlant)) continue;
+      int c = chains.size();
+      Controller own = controller.forClass(each.name());
+      chains.add(new ClassChain(scenario.population(), finite.get(c), c, own, output));
+    }
     return () -> new TableMarginal(chains, output);
   }
 
-  private Supplier<Marginal> normals(Scenario scenario, Controller controller, double[] means) {
+  private Supplier<NormalMarginal> normals(
+      Scenario scenario, Controller controller, double[] means) {
     if (means.length != schedule.steps()) throw otherDesign(scenario);
     NormalBelief.Model model = new NormalBelief.Model(scenario, controller, output.stated());
     DoubleSummaryStatistics extremes = Arrays.stream(means).summaryStatistics();
@@ -127,13 +157,17 @@ public final class FeedbackModel {
 
   /**
    * A step's target is the reference, except where the plan cannot reach it. There the target stays
-   * near the plan, because pushing harder would make later steps worse.
+   * near the plan, because pushing harder would make later steps worse. If the output has a max,
+   * the target is never below the plan, since the load that this postpones could break it. The same
+   * holds for a min, the other way round.
    *
    * @param means the plan's mean output at each step, if the marginal's own is not exact
    */
   private void followPlan(Optional<double[]> means) {
     Marginal marginal = newMarginal();
     double slack = PLAN_SLACK * output.range();
+    double below = Arrays.stream(band.ceiling()).anyMatch(Double::isFinite) ? 0 : slack;
+    double above = Arrays.stream(band.floor()).anyMatch(Double::isFinite) ? 0 : slack;
     if (schedule.isEndless()) {
       savedMarginals.add(marginal.save());
       marginal.restore(marginal.longRun());
@@ -144,11 +178,12 @@ public final class FeedbackModel {
       marginal.selectLaw(true, step);
       if (band.score()[step] > 0 && marginal.hasOutput())
         plannedVariances[step] = marginal.freshVariance(0);
+      marginal.response().ifPresent(responses::add);
       marginal.advance(0);
       double mean = means.isPresent() ? means.get()[step] : marginal.mean();
       double wanted = reference[schedule.move(step)];
       targets[step] =
-          Double.isNaN(wanted) ? mean : Vectors.clamp(wanted, mean - slack, mean + slack);
+          Double.isNaN(wanted) ? mean : Vectors.clamp(wanted, mean - below, mean + above);
     }
   }
 

@@ -1,6 +1,9 @@
 package dev.formiga.control.feedback;
 
+import dev.formiga.control.model.population.OutputCovariances;
+import dev.formiga.control.solve.moments.MeanResponse;
 import dev.formiga.runtime.Schedule;
+import java.util.Optional;
 
 /**
  * How the model believes the fleet to be spread over its states. Steps are those of the law. Each
@@ -61,11 +64,24 @@ interface Marginal {
   /** The next mean output under ζ. */
   double next(double zeta);
 
+  /** How the next move's output under ζ would vary with the last one's. */
+  OutputCovariances covariances(double zeta);
+
   /**
    * The variance of one agent's expected next output under ζ, less the part that the fleet's last
    * output foretells.
    */
-  double freshVariance(double zeta);
+  default double freshVariance(double zeta) {
+    OutputCovariances of = covariances(zeta);
+    return of.last() > 1e-12 * range() * range()
+        ? of.next() - of.across() * of.across() / of.last()
+        : of.next();
+  }
+
+  /** How the next move of the classes with continuous states responds, if there are any. */
+  default Optional<MeanResponse> response() {
+    return Optional.empty();
+  }
 
   /** Takes the move under ζ. */
   void advance(double zeta);

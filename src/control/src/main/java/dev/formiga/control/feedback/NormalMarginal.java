@@ -2,10 +2,13 @@ package dev.formiga.control.feedback;
 
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.objective.BoundOutput;
+import dev.formiga.control.model.population.OutputCovariances;
 import dev.formiga.control.solve.moments.DrawShifts;
+import dev.formiga.control.solve.moments.MeanResponse;
 import dev.formiga.control.solve.moments.NormalBelief;
 import dev.formiga.runtime.Schedule;
 import java.util.DoubleSummaryStatistics;
+import java.util.Optional;
 
 /**
  * The marginal of a fleet with continuous states. A tilt's nats are those between two draws that
@@ -15,8 +18,6 @@ final class NormalMarginal implements Marginal {
   /** A reading may be so many of the output's ranges from the plan. */
   private static final double RANGES = 3;
 
-  private static final int MAX_NEWTON_STEPS = 20;
-  private static final int MAX_HALVINGS = 10;
   private static final int MAX_STEPS_TO_SETTLE = 1 << 16;
 
   private final NormalBelief belief;
@@ -100,6 +101,11 @@ final class NormalMarginal implements Marginal {
     return belief.mean();
   }
 
+  /** The mean over agents of the output's variance within their class. */
+  double variance() {
+    return belief.variance();
+  }
+
   @Override
   public void reweight(double reading) {
     belief.reweight(reading);
@@ -122,27 +128,9 @@ final class NormalMarginal implements Marginal {
     return Vectors.clamp(zeta, -most, most);
   }
 
-  /** An output such as u² may turn back, so each Newton step is halved until it comes nearer. */
   @Override
   public double tiltFor(double wanted, double effect, double guess) {
-    double zeta = 0;
-    double miss = next(0) - wanted;
-    for (int i = 0; effect > 0 && i < MAX_NEWTON_STEPS && Math.abs(miss) > 1e-7 * range(); i++) {
-      double nudge = 1e-4 / effect;
-      double change = -miss * nudge / (next(zeta + nudge) - wanted - miss);
-      double tried = bounded(zeta + change, effect);
-      double nearer = next(tried) - wanted;
-      for (int k = 0;
-          k < MAX_HALVINGS && tried != zeta && !(Math.abs(nearer) < Math.abs(miss));
-          k++) {
-        tried = (zeta + tried) / 2;
-        nearer = next(tried) - wanted;
-      }
-      if (!(Math.abs(nearer) < Math.abs(miss))) break;
-      zeta = tried;
-      miss = nearer;
-    }
-    return zeta;
+    return DampedNewton.tiltFor(this, wanted, effect);
   }
 
   @Override
@@ -151,8 +139,13 @@ final class NormalMarginal implements Marginal {
   }
 
   @Override
-  public double freshVariance(double zeta) {
-    return belief.freshVariance();
+  public OutputCovariances covariances(double zeta) {
+    return belief.covariances();
+  }
+
+  @Override
+  public Optional<MeanResponse> response() {
+    return Optional.of(belief.response());
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.formiga.control.feedback;
 import dev.formiga.control.feedback.NewtonRootFinder.TiltedMoments;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.objective.BoundOutput;
+import dev.formiga.control.model.population.OutputCovariances;
 import dev.formiga.runtime.Schedule;
 import java.util.List;
 import java.util.function.Function;
@@ -78,6 +79,11 @@ final class TableMarginal implements Marginal {
     return ofFleet(each -> each.reweighted(0)).mean();
   }
 
+  /** The mean over agents of the output's variance within their class. */
+  double variance() {
+    return ofFleet(each -> each.reweighted(0)).variance();
+  }
+
   /**
    * Moves to the nearest distribution with this mean output, μ ∝ μ·exp(θ·output), or as near as it
    * can.
@@ -130,17 +136,10 @@ final class TableMarginal implements Marginal {
   }
 
   @Override
-  public double freshVariance(double zeta) {
-    double last = 0;
-    double across = 0;
-    double next = 0;
-    for (ClassMarginal each : classes) {
-      ClassMarginal.Covariances own = each.covariances(zeta);
-      last += each.share * own.last();
-      across += each.share * own.across();
-      next += each.share * own.next();
-    }
-    return last > 1e-12 * range * range ? next - across * across / last : next;
+  public OutputCovariances covariances(double zeta) {
+    OutputCovariances sum = OutputCovariances.NONE;
+    for (ClassMarginal each : classes) sum = sum.plus(each.share, each.covariances(zeta));
+    return sum;
   }
 
   @Override

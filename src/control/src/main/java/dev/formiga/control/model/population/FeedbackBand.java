@@ -1,6 +1,7 @@
 package dev.formiga.control.model.population;
 
 import dev.formiga.control.internal.numerics.Vectors;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,9 +15,11 @@ import java.util.Optional;
  * @param score by how many standard deviations they move in, where the error will be larger
  * @param relief the most ζ with which feedback may use up room that the plan left in reserve: above
  *     0 where a max binds, and below 0 where a min does
- * @param openLoop 1 where a limit on another output binds now or later, and otherwise 0. That
- *     limit's margin holds only for a fleet that follows the plan, so feedback then does no more
- *     than keep to the band
+ * @param openLoop 1 where a limit holds only if the fleet follows the plan now, and otherwise 0.
+ *     That is so before a limit on another output last binds, and before a deadline at which
+ *     postponed load could break a limit. Feedback then does no more than keep to the band
+ * @param deadBand how far outside the band the output may be with no tilt before feedback corrects
+ *     it
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 public record FeedbackBand(
@@ -25,7 +28,8 @@ public record FeedbackBand(
     double[] deviation,
     double[] score,
     double[] relief,
-    double[] openLoop) {
+    double[] openLoop,
+    double[] deadBand) {
   private static final String TERM = "feedback";
 
   /** The key of the steered output's planned mean, which a design for continuous states stores. */
@@ -39,26 +43,34 @@ public record FeedbackBand(
         new double[steps],
         new double[steps],
         new double[steps],
+        new double[steps],
         new double[steps]);
   }
 
   /** The band that a design stored, if it stored one. */
   public static Optional<FeedbackBand> in(PlannedSeries planned) {
-    if (planned.find(key("floor")).isEmpty()) return Optional.empty();
+    double[] floor = planned.find(key("floor")).orElse(null);
+    if (floor == null) return Optional.empty();
     return Optional.of(
         new FeedbackBand(
-            planned.find(key("floor")).orElseThrow(),
+            floor,
             planned.find(key("ceiling")).orElseThrow(),
             planned.find(key("deviation")).orElseThrow(),
             planned.find(key("score")).orElseThrow(),
             planned.find(key("relief")).orElseThrow(),
-            planned.find(key("open_loop")).orElseThrow()));
+            planned.find(key("open_loop")).orElseThrow(),
+            planned.find(key("dead_band")).orElse(new double[floor.length])));
   }
 
   /** Narrows it at one step, to keep a limit. A level of NaN changes nothing. */
   public void narrow(int step, boolean isMax, double level) {
     if (isMax && level < ceiling[step]) ceiling[step] = level;
     if (!isMax && level > floor[step]) floor[step] = level;
+  }
+
+  /** Makes the dead band of one step at least so wide. */
+  public void widenDeadBand(int step, double width) {
+    deadBand[step] = Math.max(deadBand[step], width);
   }
 
   /** Adds it to the series that a design stores. */
@@ -69,6 +81,8 @@ public record FeedbackBand(
     series.put(key("score"), score);
     series.put(key("relief"), relief);
     series.put(key("open_loop"), openLoop);
+    if (Arrays.stream(deadBand).anyMatch(width -> width > 0))
+      series.put(key("dead_band"), deadBand);
   }
 
   private static String key(String series) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 
 /**
@@ -50,10 +51,33 @@ public final class DrawShifts {
         variance += fleet.shares[c] * slopes[t][c].variance;
       }
       // Where one std of the draws cannot undo the fleet's own scatter, feedback would chase noise.
-      if (effects[t] > 0 && effects[t] * fleet.size() >= variance) continue;
-      effects[t] = 0;
-      for (SimpleMatrix shift : shifts[t]) shift.zero();
+      if (!(effects[t] > 0 && effects[t] * fleet.size() >= variance)) clear(t);
     }
+  }
+
+  /** Makes the tilt leave every draw as it is. */
+  void clear() {
+    for (int t = 0; t < effects.length; t++) clear(t);
+  }
+
+  private void clear(int t) {
+    effects[t] = 0;
+    for (SimpleMatrix shift : shifts[t]) shift.zero();
+  }
+
+  /**
+   * The variance of these classes' part of the mean output at a step, less the most that earlier
+   * readings could foretell. That is the covariance with the step before, if it lasts for ever.
+   */
+  double unforeseenVariance(int t) {
+    double variance = 0;
+    double across = 0;
+    for (int c = 0; c < plan.fleet.classes(); c++) {
+      variance += plan.fleet.shares[c] * slopes[t][c].variance;
+      if (t > 0)
+        across += plan.fleet.shares[c] * slopes[t][c].byState.dot(slopes[t - 1][c].withNextState);
+    }
+    return Math.max(0, variance - Math.abs(across)) / plan.fleet.size();
   }
 
   /** Why feedback cannot steer the output, if it cannot. The words follow "since". */
@@ -67,33 +91,27 @@ public final class DrawShifts {
 
   /** Follows a small error of the mean states, under the tilts that keep it out of the output. */
   private boolean isStable() {
-    int classes = plan.fleet.classes();
     Noise random = new Noise(0, 0);
-    double[][] stds = new double[classes][];
-    SimpleMatrix[] errors = new SimpleMatrix[classes];
-    for (int c = 0; c < classes; c++) {
-      stds[c] = greatestStds(c);
-      errors[c] =
-          new SimpleMatrix(
-              Arrays.stream(stds[c]).map(std -> std * random.nextDouble(-1, 1)).toArray());
-    }
+    double[] stds =
+        IntStream.range(0, plan.fleet.classes())
+            .mapToObj(this::greatestStds)
+            .flatMapToDouble(Arrays::stream)
+            .toArray();
+    double[] errors = Arrays.stream(stds).map(std -> std * random.nextDouble(-1, 1)).toArray();
     int steps = effects.length + (plan.stretch.cycle() > 0 ? STEPS_BEYOND : 0);
     for (int step = plan.stretch.firstStoredStep(); step < steps; step++) {
-      int t = plan.stretch.lawStep(step);
-      double miss = 0;
-      for (int c = 0; c < classes; c++)
-        miss += plan.fleet.shares[c] * slopes[t][c].byState.dot(errors[c]);
-      double zeta = effects[t] > 0 ? -miss / effects[t] : 0;
-      for (int c = 0; c < classes; c++) {
-        ClassMotion motion = plan.motion(t, c);
-        SimpleMatrix draw = motion.draw().gain().mult(errors[c]).plus(zeta, shifts[t][c]);
-        errors[c] = motion.pairs().withChances(motion.jacobian()).mult(errors[c].concatRows(draw));
-        for (int v = 0; v < stds[c].length; v++) {
-          if (!(Math.abs(errors[c].get(v)) <= MOST_GROWTH * stds[c][v])) return false;
-        }
+      errors = response(plan.stretch.lawStep(step)).nextHoldingOutput(errors);
+      for (int v = 0; v < stds.length; v++) {
+        if (!(Math.abs(errors[v]) <= MOST_GROWTH * stds[v])) return false;
       }
     }
     return true;
+  }
+
+  private MeanResponse response(int t) {
+    List<ClassMotion> motions =
+        IntStream.range(0, plan.fleet.classes()).mapToObj(c -> plan.motion(t, c)).toList();
+    return new MeanResponse(plan.fleet, motions, List.of(slopes[t]), List.of(shifts[t]));
   }
 
   private double[] greatestStds(int c) {

@@ -4,6 +4,7 @@ import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.ContinuousDensity;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.scenario.Scenario;
+import dev.formiga.control.solve.population.ClassProblem;
 import dev.formiga.control.solve.population.FiniteClasses;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +47,11 @@ public final class MomentProblem {
   /** The objective's terms. */
   public List<BoundTerm> terms() {
     return terms;
+  }
+
+  /** The classes that have a finite set of states, in the scenario's order. */
+  public List<ClassProblem> finiteClasses() {
+    return finite.map(FiniteClasses::classes).orElse(List.of());
   }
 
   /** The plan of some choice of draws. */

@@ -9,10 +9,14 @@ import dev.formiga.control.model.population.IntervalLoss;
 import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
+import dev.formiga.control.solve.population.ClassTilt;
+import dev.formiga.control.solve.population.FiniteClasses;
 import dev.formiga.control.solve.population.ObjectiveSummary;
 import dev.formiga.control.solve.population.RelaxationTime;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.Law;
+import dev.formiga.runtime.law.Tilt;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -151,24 +155,39 @@ final class MomentSummary {
     if (steered.term().reference().isEmpty() && !scenario.simulation().feedback()) return null;
 
     int k = problem.priced.indexOf(steered);
-    if (problem.finite.isPresent()) {
-      noteNoFeedback("only some of its classes have a finite set of states");
+    if (!problem.finite.map(FiniteClasses::canTilt).orElse(true)) {
+      noteNoFeedback("a tilt would take the law of a class on a grid out of its family");
       return null;
     }
     DrawShifts found = new DrawShifts(plan, k);
     Optional<String> obstacle = found.obstacle();
-    if (obstacle.isPresent()) {
+    if (obstacle.isPresent() && problem.finite.isEmpty()) {
       noteNoFeedback(obstacle.get());
       return null;
     }
+    if (obstacle.isPresent()) {
+      found.clear();
+      summary.note(
+          "Feedback steers only the classes that have a finite set of states. For the others, "
+              + obstacle.get()
+              + ".");
+    }
     FeedbackBand band = FeedbackBand.unlimited(steps());
+    boolean hasRisk = false;
     TermOutput output = steered.output().orElseThrow().stated();
     for (int other = 0; other < problem.priced.size(); other++) {
       TermLevels levels = result.levels().get(other);
-      if (problem.priced.get(other).output().orElseThrow().stated().isSameAs(output))
+      if (problem.priced.get(other).output().orElseThrow().stated().isSameAs(output)) {
+        hasRisk |= problem.priced.get(other).term().risk().isPresent();
         levels.narrow(band, result.forecasts().get(other));
-      else levels.openLoopWhileBinding(band, result.search().prices()[other]);
+        levels.widenDeadBand(band, result.forecasts().get(other), found);
+      } else {
+        levels.openLoopWhileBinding(band, result.search().prices()[other]);
+      }
     }
+    // Nothing bounds the load that a reference would make the finite classes postpone.
+    if (problem.finite.isPresent() && steered.term().reference().isPresent() && hasRisk)
+      Arrays.fill(band.openLoop(), 1);
     summary.addBand(band);
     summary.addSeries(
         FeedbackBand.PLANNED_MEANS,
@@ -196,13 +215,25 @@ final class MomentSummary {
     }
   }
 
+  /** How feedback bends the law of the class at a position in the scenario, if it does. */
+  private @Nullable Tilt tilt(int position) {
+    if (shifts == null) return null;
+    List<Integer> continuous = problem.fleet.positions;
+    if (continuous.contains(position)) return shifts.tilt(continuous.indexOf(position));
+    int c = position - (int) continuous.stream().filter(other -> other < position).count();
+    int steered = problem.fleet.scenario.objective().orElseThrow().steered().orElseThrow();
+    return ClassTilt.of(
+        problem.finiteClasses().get(c),
+        c,
+        problem.terms().get(steered).output().orElseThrow(),
+        steps(),
+        step -> stretch.move(stretch.firstStoredStep() + step));
+  }
+
   /** Gives each class's law the whole fleet's figures. */
   List<Solution> solutions(List<Law> laws) {
     return IntStream.range(0, laws.size())
-        .mapToObj(
-            c ->
-                summary.solution(
-                    laws.get(c), cost, shifts == null ? null : shifts.tilt(c), List.of()))
+        .mapToObj(c -> summary.solution(laws.get(c), cost, tilt(c), List.of()))
         .toList();
   }
 }

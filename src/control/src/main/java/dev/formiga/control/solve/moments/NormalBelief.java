@@ -3,6 +3,7 @@ package dev.formiga.control.solve.moments;
 import dev.formiga.control.internal.numerics.Vectors;
 import dev.formiga.control.model.density.MultivariateNormal;
 import dev.formiga.control.model.objective.TermOutput;
+import dev.formiga.control.model.population.OutputCovariances;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.runtime.Controller;
 import dev.formiga.runtime.SafeAction;
@@ -11,10 +12,11 @@ import dev.formiga.runtime.law.Tilt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.ejml.simple.SimpleMatrix;
 
 /**
- * What feedback believes of a fleet with continuous states: a normal for each class, which the
+ * What feedback believes of the classes with continuous states: a normal for each, which the
  * controller's own law moves. It serves one run, on one thread at a time.
  */
 public final class NormalBelief {
@@ -83,6 +85,10 @@ public final class NormalBelief {
     return model.compiled.get().fleet;
   }
 
+  private Controller controller(int c) {
+    return model.controller.classes().get(fleet().positions.get(c));
+  }
+
   private FleetOutput output() {
     return model.compiled.get().output;
   }
@@ -100,6 +106,11 @@ public final class NormalBelief {
   /** The mean output of the last move, or NaN before the first. */
   public double mean() {
     return now.mean;
+  }
+
+  /** The mean over agents of that output's variance within their class. */
+  public double variance() {
+    return now.variance;
   }
 
   /** Moves towards the nearest normals that give this mean output. */
@@ -122,7 +133,7 @@ public final class NormalBelief {
     move = model.controller.schedule().move(step);
     List<Draw> draws = new ArrayList<>();
     for (int c = 0; c < now.states.size(); c++) {
-      Controller own = model.controller.classes().get(c);
+      Controller own = controller(c);
       AgentModel agent = fleet().agents.get(c);
       SimpleMatrix state = now.states.get(c).mean();
       Draw draw = Draw.of((GaussianLaw) own.law(), step, agent.variables, state);
@@ -139,18 +150,28 @@ public final class NormalBelief {
 
   /** What a tilt of 1 adds to the mean of a class's draws. */
   private SimpleMatrix shift(int c) {
-    Tilt tilt = Objects.requireNonNull(model.controller.classes().get(c).tilt());
+    Tilt tilt = Objects.requireNonNull(controller(c).tilt());
     SimpleMatrix shift = untilted.get(c).draw().mean().createLike();
     for (int i = 0; i < shift.getNumRows(); i++) shift.set(i, tilt.gain(lawStep, 0, i));
     return shift;
   }
 
+  private List<SimpleMatrix> shifts() {
+    return IntStream.range(0, untilted.size()).mapToObj(this::shift).toList();
+  }
+
   /** The most of their own stds by which a tilt of 1 shifts any class's draws. */
   public double stdsPerTilt() {
-    double most = 0;
-    for (int c = 0; c < untilted.size(); c++)
-      most = Math.max(most, shift(c).dot(untilted.get(c).draw().covariance().solve(shift(c))));
-    return Math.sqrt(most);
+    return MeanResponse.stdsPerTilt(untilted, shifts());
+  }
+
+  /** How the next move responds to small changes. */
+  public MeanResponse response() {
+    List<OutputSlopes> slopes =
+        IntStream.range(0, untilted.size())
+            .mapToObj(c -> new OutputSlopes(output(), c, move, untilted.get(c)))
+            .toList();
+    return new MeanResponse(fleet(), untilted, slopes, shifts());
   }
 
   private List<ClassMotion> tilted(double zeta) {
@@ -170,8 +191,8 @@ public final class NormalBelief {
     return fleet().mean(output(), move, tilted(zeta));
   }
 
-  /** The variance of one agent's next output, less the part that its last one foretells. */
-  public double freshVariance() {
+  /** How the next move's output would vary with the last one's. */
+  public OutputCovariances covariances() {
     double next = 0;
     double across = 0;
     for (int c = 0; c < untilted.size(); c++) {
@@ -179,7 +200,7 @@ public final class NormalBelief {
       next += fleet().shares[c] * slopes.variance;
       across += fleet().shares[c] * slopes.byState.dot(now.covariances.get(c));
     }
-    return now.variance > 0 ? next - across * across / now.variance : next;
+    return new OutputCovariances(now.variance, across, next);
   }
 
   /** Takes the move under a tilt. A belief that would overflow stays as it is. */

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import org.apache.commons.statistics.distribution.NormalDistribution;
 
 /**
  * The levels at which a plan aims for one term about an output. They are the term's own, less the
@@ -41,6 +42,12 @@ final class TermLevels {
 
   /** Feedback keeps this multiple of a margin, since learning from its errors adds to them. */
   private static final double FEEDBACK_MARGIN = 1.1;
+
+  /** Feedback's running mean of its errors takes about this share of their variance for a trend. */
+  private static final double MISTAKEN_SHARE = 0.1;
+
+  /** For a limit that has no risk, the dead band is that of a limit with this one. */
+  private static final double USUAL_RISK = 0.05;
 
   /** A limit that cannot be met is loosened by this share more than the nearest plan needs. */
   private static final double ROOM = 0.02;
@@ -238,6 +245,28 @@ final class TermLevels {
       for (int side = 0; side < 2; side++)
         band.narrow(step, side == 1, level(side, t) - sign(side) * FEEDBACK_MARGIN * room[bin]);
       band.deviation()[step] = Math.max(band.deviation()[step], forecast.deviation(bin));
+    }
+  }
+
+  /**
+   * Widens the dead band to what this term needs, if it is a limit. Feedback can only postpone
+   * load. If it held back a fleet that had merely scattered about its plan, that load would build
+   * up and break the limit at the agents' deadline. So the dead band covers the scatter that
+   * feedback can foresee, in all but half of the limit's risk.
+   */
+  void widenDeadBand(FeedbackBand band, OutputForecast forecast, DrawShifts shifts) {
+    double[] room = riskMargins(forecast, PLANNED_RISK);
+    double score =
+        NormalDistribution.of(0, 1)
+            .inverseSurvivalProbability(term.term().risk().orElse(USUAL_RISK) / 2);
+    for (int step = 0; penalty.isLimit() && step < band.floor().length; step++) {
+      int t = stretch.firstStoredStep() + step;
+      int bin = stretch.bin(t);
+      double variance = Math.pow(forecast.deviation(bin), 2);
+      double foreseen =
+          variance - (1 - MISTAKEN_SHARE) * Math.min(variance, shifts.unforeseenVariance(t));
+      double needed = (FEEDBACK_MARGIN - 1) * room[bin] + score * Math.sqrt(foreseen);
+      band.widenDeadBand(step, needed);
     }
   }
 

@@ -11,9 +11,9 @@ import java.util.Optional;
 public final class ClassMoves {
   private final ClassModel model;
 
-  /** Builds every move of one of a fleet's classes. */
-  public ClassMoves(FleetProblem problem, int agentClass) {
-    model = new ClassModel(problem.classes().get(agentClass), agentClass, 1, List.of());
+  /** Builds every move of a class. */
+  public ClassMoves(ClassProblem problem) {
+    model = new ClassModel(problem, 0, 1, List.of());
   }
 
   /** The spread at step 0. The array is shared: do not change it. */

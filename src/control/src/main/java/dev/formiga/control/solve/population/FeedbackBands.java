@@ -39,14 +39,18 @@ final class FeedbackBands {
                   band.narrow(s, key.equals("max"), level[plan.move(s)] / output.scale());
               });
       for (LimitMargins side : sides) {
+        int deadline = side.lastDeadlineAtRisk();
+        if (Steering.hasReference(problem.scenario())) openLoopBefore(band, side, deadline);
         for (int t = side.firstStep(); t < side.steps(); t++) {
           if (!side.counts(t)) continue;
           int s = side.lawStep(t);
           band.narrow(s, side.sign() > 0, side.aim(t) + output.least());
           band.deviation()[s] = Math.max(band.deviation()[s], side.deviation(t));
           band.score()[s] = Math.max(band.score()[s], side.score());
+          double deadBand = t < deadline ? side.deadBand(t) : 0;
+          band.widenDeadBand(s, deadBand);
           // A tilt of price/effort would take away all of the step's price.
-          if (side.binds(t) && Steering.meters(problem.scenario(), term.term()))
+          if (side.binds(t) && deadBand == 0 && Steering.meters(problem.scenario(), term.term()))
             band.relief()[s] = Arrays.stream(plan.prices(s, k)).sum() / effort;
         }
       }
@@ -58,7 +62,11 @@ final class FeedbackBands {
   private static boolean openLoopWhileBinding(FeedbackBand band, LimitMargins side) {
     int last = side.steps() - 1;
     while (last >= 0 && !side.binds(last)) last--;
-    for (int t = 0; t <= last; t++) band.openLoop()[side.lawStep(t)] = 1;
+    openLoopBefore(band, side, last + 1);
     return last >= 0;
+  }
+
+  private static void openLoopBefore(FeedbackBand band, LimitMargins side, int end) {
+    for (int t = 0; t < end; t++) band.openLoop()[side.lawStep(t)] = 1;
   }
 }

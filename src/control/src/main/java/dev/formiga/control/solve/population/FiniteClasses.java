@@ -51,6 +51,16 @@ public final class FiniteClasses {
         : Optional.of(new FiniteClasses(scenario, positions));
   }
 
+  /** Their problems, in the scenario's order. */
+  public List<ClassProblem> classes() {
+    return classes;
+  }
+
+  /** Whether feedback can bend the law of each and keep it in its family. */
+  public boolean canTilt() {
+    return classes.stream().allMatch(each -> Steering.canTilt(each.mdp().scenario()));
+  }
+
   private double share(ClassProblem each) {
     return (double) each.agents() / scenario.swarm().agents();
   }

@@ -30,6 +30,9 @@ final class LimitMargins {
   /** The share of a tilt's reach on which a plan relies. */
   private static final double TRUSTED_REACH = 0.5;
 
+  /** A step is a deadline if a tilt's reach is under this share of its mean in earlier steps. */
+  private static final double DEADLINE_REACH = 0.1;
+
   /** Feedback learns from its past errors, which adds about this share of their variance. */
   private static final double LEARNING_NOISE = 0.12;
 
@@ -148,11 +151,11 @@ final class LimitMargins {
    * of the nearest stretch.
    */
   private void setReserves() {
-    double score = NORMAL.inverseSurvivalProbability(run.risk / 2);
     int[] binding = IntStream.range(0, binds.length).filter(t -> binds[t]).toArray();
     for (int first = 0, last = 0; last < binding.length; last++) {
       if (last + 1 < binding.length && binding[last + 1] - binding[last] <= MAX_GAP) continue;
-      double reserve = score * run.scatter.deviationOver(binding[first], binding[last] + 1);
+      double reserve =
+          reserveScore() * run.scatter.deviationOver(binding[first], binding[last] + 1);
       int from = first == 0 ? 0 : (binding[first - 1] + binding[first] + 1) / 2;
       Arrays.fill(reserves, from, reserves.length, reserve);
       first = last + 1;
@@ -236,11 +239,56 @@ final class LimitMargins {
 
   /** The highest level for a plan. It is never lower than a fleet with no meter would need. */
   private double cap(int t, double chance, double reserve) {
-    Scatter.Step step = run.scatter.at(t);
-    double open = highest(t, step.open(), chance);
+    double open = highest(t, run.scatter.at(t).open(), chance);
     if (!run.isMetered) return open;
-    double reach = TRUSTED_REACH * (sign > 0 ? step.reachDown() : step.reachUp());
-    return Math.max(open, Math.min(open + reach, aimedLevel(t, chance) - reserve));
+    return Math.max(open, Math.min(open + reach(t), aimedLevel(t, chance) - reserve));
+  }
+
+  /** How far a plan may rely on a tilt to take the mean away from this side. */
+  private double reach(int t) {
+    Scatter.Step step = run.scatter.at(t);
+    return TRUSTED_REACH * (sign > 0 ? step.reachDown() : step.reachUp());
+  }
+
+  /** The standard score that a normal error passes with half of the limit's risk. */
+  private double reserveScore() {
+    return NORMAL.inverseSurvivalProbability(run.risk / 2);
+  }
+
+  /**
+   * The last step at which feedback could break this side, or −1. It postpones the fleet's scatter
+   * from step to step, until the whole sum arrives at a deadline, where no tilt can hold it back.
+   */
+  int lastDeadlineAtRisk() {
+    List<Integer> deadlines = new ArrayList<>();
+    double earlierReach = 0;
+    for (int t = 0; t < levels.length; t++) {
+      if (counts(t) && t * reach(t) < DEADLINE_REACH * earlierReach) deadlines.add(0, t);
+      earlierReach += reach(t);
+    }
+    if (deadlines.isEmpty()) return -1;
+    double[] postponed = run.scatter.deviationsOfSums(0, deadlines.get(0));
+    return deadlines.stream()
+        .filter(t -> reserveScore() * postponed[t] > roomWithNoMeter(t) + reach(t))
+        .findFirst()
+        .orElse(-1);
+  }
+
+  /** How far the plan's mean could rise at a step, and still need no meter. */
+  private double roomWithNoMeter(int t) {
+    Scatter.Step step = run.scatter.at(t);
+    return highest(t, step.open(), run.stepRisk) - flip(step.mean());
+  }
+
+  /**
+   * How far past its {@linkplain #aim aim} feedback must let the fleet scatter, so that it
+   * postpones nothing in most runs. It is 0 at a step whose margin counts on feedback.
+   */
+  double deadBand(int t) {
+    if (roomWithNoMeter(t) < 0) return 0;
+    Scatter.Step step = run.scatter.at(t);
+    double scattered = flip(step.mean()) + reserveScore() * Math.sqrt(step.open().variance());
+    return Math.max(0, scattered - aimedLevel(t, run.stepRisk));
   }
 
   /**

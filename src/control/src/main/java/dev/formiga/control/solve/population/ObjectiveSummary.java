@@ -54,7 +54,7 @@ public final class ObjectiveSummary {
     band.addTo(series);
     if (band.openLoop()[0] > 0)
       note(
-          "A limit binds on an output that feedback does not steer. Until it last binds, feedback only keeps the limits on its own output. For full feedback, give the other limit risk: expected.");
+          "Correcting the fleet early could break a later limit, on another output or at a deadline. Until then, feedback only keeps the limits on its own output. For full feedback, give that limit risk: expected.");
   }
 
   /** Adds a series that has a value for each step of the law. */

@@ -9,11 +9,9 @@ import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.population.FeedbackBand;
 import dev.formiga.control.model.population.Statistic;
 import dev.formiga.control.solve.Solution;
-import dev.formiga.control.solve.finite.FiniteMdp;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.Tilt;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -126,31 +124,7 @@ final class PlanSummary {
     OptionalInt steered = Steering.steered(problem.scenario());
     if (steered.isEmpty()) return null;
     BoundOutput output = problem.terms().get(steered.getAsInt()).output().orElseThrow();
-    FiniteMdp mdp = problem.classes().get(agentClass).mdp();
-    boolean varies =
-        output.changesWithTime(agentClass)
-            || (!output.namesAction() && mdp.plant().changesWithTime());
-    List<double[]> byMove = new ArrayList<>();
-    for (int move = 0; move < (varies ? schedule.steps() : 1); move++) {
-      double[][] table = output.table(agentClass, move);
-      byMove.add(byPair(output.namesAction() ? table : mdp.kernel(move).expect(table[0])));
-    }
-    return new Tilt(
-        mdp.states(),
-        mdp.actions(),
-        varies
-            ? IntStream.range(0, plan.steps()).mapToObj(s -> byMove.get(plan.move(s))).toList()
-            : byMove,
-        IntStream.range(0, mdp.states())
-            .boxed()
-            .flatMap(x -> problem.classes().get(agentClass).projection().bounds(x).stream())
-            .flatMapToDouble(Arrays::stream)
-            .toArray());
-  }
-
-  private static double[] byPair(double[][] table) {
-    double[] pairs = new double[table.length * table[0].length];
-    Arrays.setAll(pairs, i -> table[i % table.length][i / table.length]);
-    return pairs;
+    return ClassTilt.of(
+        problem.classes().get(agentClass), agentClass, output, plan.steps(), plan::move);
   }
 }

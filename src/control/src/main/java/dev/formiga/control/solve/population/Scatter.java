@@ -2,6 +2,7 @@ package dev.formiga.control.solve.population;
 
 import dev.formiga.control.internal.numerics.Vectors;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -90,17 +91,23 @@ final class Scatter {
 
   /** The standard deviation of the output's mean over the steps from one up to another. */
   double deviationOver(int from, int to) {
-    double variance = 0;
-    for (int t = from; t < to; t++) variance += at(t).open.variance();
+    return deviationsOfSums(from, to)[to - from] / (to - from);
+  }
+
+  /** For each n from 0, that of the output's sum over the first n of those steps. */
+  double[] deviationsOfSums(int from, int to) {
+    double[] added = new double[to - from + 1];
+    for (int t = from; t < to; t++) added[t - from + 1] = at(t).open.variance();
     for (int c = 0; c < shares.length; c++) {
       // The states' masses, each weighted by the sum of the deviations on the way there.
       double[] weighted = new double[plan.at(c, lawSteps[from]).marginal().length];
       for (int t = from; t < to; t++) {
         ClassOutput output = output(c, t);
-        variance += 2 * shares[c] * output.moments(weighted)[1] / agents;
+        added[t - from + 1] += 2 * shares[c] * output.moments(weighted)[1] / agents;
         Vectors.combine(output.carry(weighted, 0), 1, output.carry(output.marginal(), 1), weighted);
       }
     }
-    return Math.sqrt(Math.max(0, variance)) / (to - from);
+    for (int n = 1; n < added.length; n++) added[n] += added[n - 1];
+    return Arrays.stream(added).map(variance -> Math.sqrt(Math.max(0, variance))).toArray();
   }
 }

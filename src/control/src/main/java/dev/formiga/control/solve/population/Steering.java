@@ -32,7 +32,7 @@ final class Steering {
         .anyMatch(term -> term.reference().isPresent());
   }
 
-  private static boolean canTilt(Scenario own) {
+  static boolean canTilt(Scenario own) {
     return own.family() instanceof Family.Free
         || own.family() instanceof Family.Exponential
         || Families.projection(own).bounds(0).isPresent();

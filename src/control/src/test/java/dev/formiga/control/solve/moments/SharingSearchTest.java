@@ -6,7 +6,6 @@ import static dev.formiga.control.Designs.refusal;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.formiga.control.Design;
@@ -104,8 +103,7 @@ class SharingSearchTest {
     assertEquals(cost, design.solution().cost(), 1e-3 * cost);
     double bound = (double) requireNonNull(design.solution().figures().get("bound"));
     assertTrue(bound <= cost * (1 + 1e-9) && bound >= cost * (1 - 1e-3), bound + " for " + cost);
-    assertFalse(design.controller().takesFeedback());
-    assertTrue(design.solution().notes().toString().contains("with no feedback"));
+    assertTrue(design.controller().takesFeedback());
   }
 
   @ParameterizedTest
