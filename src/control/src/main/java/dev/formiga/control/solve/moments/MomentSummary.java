@@ -2,26 +2,21 @@ package dev.formiga.control.solve.moments;
 
 import dev.formiga.control.model.objective.BoundTerm;
 import dev.formiga.control.model.objective.ContinuousDensity;
-import dev.formiga.control.model.objective.TermOutput;
 import dev.formiga.control.model.output.NamedOutput;
 import dev.formiga.control.model.population.FeedbackBand;
 import dev.formiga.control.model.population.IntervalLoss;
 import dev.formiga.control.model.population.MoveLoss;
 import dev.formiga.control.scenario.Scenario;
 import dev.formiga.control.solve.Solution;
-import dev.formiga.control.solve.population.ClassTilt;
-import dev.formiga.control.solve.population.FiniteClasses;
 import dev.formiga.control.solve.population.ObjectiveSummary;
 import dev.formiga.control.solve.population.RelaxationTime;
 import dev.formiga.runtime.Schedule;
 import dev.formiga.runtime.law.Law;
 import dev.formiga.runtime.law.Tilt;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.ejml.data.Complex_F64;
 import org.ejml.simple.SimpleMatrix;
@@ -35,9 +30,7 @@ final class MomentSummary {
   private final Stretch stretch;
   private final ObjectiveSummary summary;
   private final double cost;
-
-  /** How feedback bends the laws, or null if it does not. */
-  private final @Nullable DrawShifts shifts;
+  private final Optional<FeedbackDesign> feedback;
 
   MomentSummary(MomentProblem problem, LevelSearch.Result result, int iterations) {
     this.problem = problem;
@@ -46,7 +39,7 @@ final class MomentSummary {
     stretch = plan.stretch;
     Scenario scenario = problem.fleet.scenario;
     int leadIn = stretch.cycle() == 0 ? 0 : stretch.cycleStart() - stretch.firstStoredStep();
-    summary = new ObjectiveSummary(scenario, steps(), leadIn);
+    summary = new ObjectiveSummary(scenario, stretch.storedSteps(), leadIn);
     int firstPaid = stretch.cycle() == 0 ? 0 : stretch.cycleStart();
     cost =
         IntStream.range(firstPaid, stretch.lawSteps()).mapToDouble(this::costAt).sum()
@@ -64,13 +57,9 @@ final class MomentSummary {
       summary.put("relaxation_steps", relaxationSteps());
     for (int k = 0; k < problem.terms().size(); k++) addTerm(k);
     addTotals();
-    shifts = steer();
+    feedback = FeedbackDesign.of(problem, result, summary::note);
+    feedback.ifPresent(this::addFeedback);
     addNotes();
-  }
-
-  /** The number of steps that the controller stores. */
-  private int steps() {
-    return stretch.lawSteps() - stretch.firstStoredStep();
   }
 
   /**
@@ -139,67 +128,20 @@ final class MomentSummary {
       int k = problem.priced.size() + totals.size();
       totals.put(
           output.name(),
-          IntStream.range(0, steps())
+          IntStream.range(0, stretch.storedSteps())
               .mapToDouble(s -> problem.fleet.size() * mean(k, s))
               .toArray());
     }
     summary.addTotals(totals);
   }
 
-  /** Adds what feedback needs to know, or else says why there is none. */
-  private @Nullable DrawShifts steer() {
-    Scenario scenario = problem.fleet.scenario;
-    OptionalInt position = scenario.objective().orElseThrow().steered();
-    if (position.isEmpty()) return null;
-    BoundTerm steered = problem.terms().get(position.getAsInt());
-    if (steered.term().reference().isEmpty() && !scenario.simulation().feedback()) return null;
-
-    int k = problem.priced.indexOf(steered);
-    if (!problem.finite.map(FiniteClasses::canTilt).orElse(true)) {
-      noteNoFeedback("a tilt would take the law of a class on a grid out of its family");
-      return null;
-    }
-    DrawShifts found = new DrawShifts(plan, k);
-    Optional<String> obstacle = found.obstacle();
-    if (obstacle.isPresent() && problem.finite.isEmpty()) {
-      noteNoFeedback(obstacle.get());
-      return null;
-    }
-    if (obstacle.isPresent()) {
-      found.clear();
-      summary.note(
-          "Feedback steers only the classes that have a finite set of states. For the others, "
-              + obstacle.get()
-              + ".");
-    }
-    FeedbackBand band = FeedbackBand.unlimited(steps());
-    boolean hasRisk = false;
-    TermOutput output = steered.output().orElseThrow().stated();
-    for (int other = 0; other < problem.priced.size(); other++) {
-      TermLevels levels = result.levels().get(other);
-      if (problem.priced.get(other).output().orElseThrow().stated().isSameAs(output)) {
-        hasRisk |= problem.priced.get(other).term().risk().isPresent();
-        levels.narrow(band, result.forecasts().get(other));
-        levels.widenDeadBand(band, result.forecasts().get(other), found);
-      } else {
-        levels.openLoopWhileBinding(band, result.search().prices()[other]);
-      }
-    }
-    // Nothing bounds the load that a reference would make the finite classes postpone.
-    if (problem.finite.isPresent() && steered.term().reference().isPresent() && hasRisk)
-      Arrays.fill(band.openLoop(), 1);
-    summary.addBand(band);
+  private void addFeedback(FeedbackDesign design) {
+    summary.addBand(design.band());
     summary.addSeries(
         FeedbackBand.PLANNED_MEANS,
-        IntStream.range(0, steps()).mapToDouble(s -> mean(k, s)).toArray());
-    return found;
-  }
-
-  private void noteNoFeedback(String reason) {
-    summary.note(
-        "The fleet follows its plan with no feedback, since "
-            + reason
-            + ". Simulate with vary or truth to see how far it may drift.");
+        IntStream.range(0, stretch.storedSteps())
+            .mapToDouble(s -> mean(design.steered, s))
+            .toArray());
   }
 
   private void addNotes() {
@@ -215,19 +157,8 @@ final class MomentSummary {
     }
   }
 
-  /** How feedback bends the law of the class at a position in the scenario, if it does. */
   private @Nullable Tilt tilt(int position) {
-    if (shifts == null) return null;
-    List<Integer> continuous = problem.fleet.positions;
-    if (continuous.contains(position)) return shifts.tilt(continuous.indexOf(position));
-    int c = position - (int) continuous.stream().filter(other -> other < position).count();
-    int steered = problem.fleet.scenario.objective().orElseThrow().steered().orElseThrow();
-    return ClassTilt.of(
-        problem.finiteClasses().get(c),
-        c,
-        problem.terms().get(steered).output().orElseThrow(),
-        steps(),
-        step -> stretch.move(stretch.firstStoredStep() + step));
+    return feedback.map(design -> design.tilt(position)).orElse(null);
   }
 
   /** Gives each class's law the whole fleet's figures. */

@@ -57,6 +57,11 @@ record Stretch(Schedule schedule, int leadIn, int freeSteps) {
     return schedule.isEndless() ? cycleStart() : 0;
   }
 
+  /** The number of steps that the controller stores. */
+  int storedSteps() {
+    return lawSteps() - firstStoredStep();
+  }
+
   /** The number of steps that are planned. */
   int steps() {
     return lawSteps() + leadIn;
