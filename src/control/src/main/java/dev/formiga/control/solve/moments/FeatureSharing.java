@@ -138,7 +138,8 @@ final class FeatureSharing {
    */
   private double restartIfPricesHaveMoved(double size) {
     double drift = terms.stream().mapToDouble(SplitTerm::drift).max().orElseThrow();
-    if (restarts == MAX_RESTARTS || drift <= restartDrift * size / continuous.plan().steps()) return 0;
+    if (restarts == MAX_RESTARTS || drift <= restartDrift * size / continuous.plan().steps())
+      return 0;
     restarts++;
     double gain = weights.restart(RESTART_GAIN * size);
     if (gain == 0) restartDrift *= PATIENCE;

@@ -141,7 +141,9 @@ final class WeightSolver {
     int falls =
         (int) Vectors.clamp(Math.ceil(Math.log(first / own) / Math.log(FALL)), 0, MAX_FALLS);
     Candidate latest =
-        start(featured.stream().map(FeaturedResponse::spreadOut).toList(), FIRST_STIFFNESS * Math.max(own, first));
+        start(
+            featured.stream().map(FeaturedResponse::spreadOut).toList(),
+            FIRST_STIFFNESS * Math.max(own, first));
     for (int left = falls; left > 0; left--) {
       function.raiseEffortTo(own * Math.pow(first / own, (double) left / falls));
       latest = search.run(latest, onTheWay);
