@@ -1,5 +1,8 @@
 package dev.formiga.cli;
 
+import org.junit.jupiter.api.Test;
+import dev.formiga.runtime.law.GaussianLaw;
+import dev.formiga.runtime.SafeAction;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -53,7 +56,7 @@ class StoredFormatsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"named", "tilted", "cells", "linear", "exponential", "genes", "shifted"})
+  @ValueSource(strings = {"named", "tilted", "cells", "linear", "exponential", "genes", "shifted", "scaled"})
   void aVersionTwoControllerStillOpensAndKnowsItsScenario(String name, @TempDir Path folder)
       throws IOException {
     Path law = V2.resolve(name + ".fpc");
@@ -72,5 +75,14 @@ class StoredFormatsTest {
     if (model != null)
       assertEquals(
           Synthesizer.synthesize(scenario).cost(), Synthesizer.synthesize(model).cost(), 1e-9);
+  }
+
+  @Test
+  void aStoredSafeActionKeepsTheStdThatNamesTheState() throws IOException {
+    Controller controller = Controller.load(V2.resolve("scaled.fpc"));
+    GaussianLaw nominal = (GaussianLaw) ((SafeAction.Nominal) controller.safeAction()).law();
+    GaussianLaw.GaussianSampler sampler = nominal.sampler();
+    assertTrue(sampler.mean(0, new double[] {2}, new double[1]));
+    assertEquals(0.3 + 0.05 * 4, sampler.scale(0) * nominal.factor(0, 0, 0), 1e-12);
   }
 }
