@@ -1,8 +1,5 @@
 package dev.formiga.cli;
 
-import org.junit.jupiter.api.Test;
-import dev.formiga.runtime.law.GaussianLaw;
-import dev.formiga.runtime.SafeAction;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -13,11 +10,14 @@ import dev.formiga.fleet.model.ControllerModels;
 import dev.formiga.fleet.source.ControllerMatch;
 import dev.formiga.fleet.source.PayloadSourceFactory;
 import dev.formiga.runtime.Controller;
+import dev.formiga.runtime.SafeAction;
+import dev.formiga.runtime.law.GaussianLaw;
 import dev.formiga.runtime.wire.Frame;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,7 +56,8 @@ class StoredFormatsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"named", "tilted", "cells", "linear", "exponential", "genes", "shifted", "scaled"})
+  @ValueSource(
+      strings = {"named", "tilted", "cells", "linear", "exponential", "genes", "shifted", "scaled"})
   void aVersionTwoControllerStillOpensAndKnowsItsScenario(String name, @TempDir Path folder)
       throws IOException {
     Path law = V2.resolve(name + ".fpc");
