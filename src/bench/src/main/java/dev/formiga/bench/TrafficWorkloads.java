@@ -37,7 +37,7 @@ final class TrafficWorkloads {
     String limit = "{type: limit, output: action != stay, max: 0.6, risk: expected}";
     Path limited =
         Files.writeString(
-            folder.resolve("limited.yaml"),
+            folder.resolve("limited-traffic.yaml"),
             Files.readString(file).replace("{type: traffic}", "[{type: traffic}, " + limit + "]"));
     Path paths = folder.resolve("paths.csv");
     return List.of(
