@@ -56,7 +56,10 @@ public final class FeedbackModel {
   /** By step of the law: {@link Marginal#freshVariance} under the plan, where there is a limit. */
   final double[] plannedVariances;
 
-  /** By step of the law: {@link Marginal#response} under the plan, if there is one. */
+  /**
+   * By step of the law: {@link Marginal#response} under the plan, if there is one. It is empty with
+   * no reference, since only a tilt towards one is guarded.
+   */
   final List<MeanResponse> responses = new ArrayList<>();
 
   private final Supplier<? extends Marginal> marginals;
@@ -95,7 +98,7 @@ public final class FeedbackModel {
 
     targets = new double[schedule.steps()];
     plannedVariances = new double[targets.length];
-    followPlan(means);
+    followPlan(means, wanted != null);
     if (wanted == null) Arrays.fill(targets, Double.NaN);
   }
 
@@ -163,7 +166,7 @@ public final class FeedbackModel {
    *
    * @param means the plan's mean output at each step, if the marginal's own is not exact
    */
-  private void followPlan(Optional<double[]> means) {
+  private void followPlan(Optional<double[]> means, boolean hasReference) {
     Marginal marginal = newMarginal();
     double slack = PLAN_SLACK * output.range();
     double below = Arrays.stream(band.ceiling()).anyMatch(Double::isFinite) ? 0 : slack;
@@ -178,7 +181,7 @@ public final class FeedbackModel {
       marginal.selectLaw(true, step);
       if (band.score()[step] > 0 && marginal.hasOutput())
         plannedVariances[step] = marginal.freshVariance(0);
-      marginal.response().ifPresent(responses::add);
+      if (hasReference) marginal.response().ifPresent(responses::add);
       marginal.advance(0);
       double mean = means.isPresent() ? means.get()[step] : marginal.mean();
       double wanted = reference[schedule.move(step)];

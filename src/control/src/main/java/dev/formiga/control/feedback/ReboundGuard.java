@@ -21,7 +21,9 @@ final class ReboundGuard {
 
   private final Schedule schedule;
 
-  /** By step of the law. It is empty if no class has continuous states. */
+  /**
+   * By step of the law. It is empty if there is no reference, or no class has continuous states.
+   */
   private final List<MeanResponse> responses;
 
   private double[] change;

@@ -99,8 +99,11 @@ public final class DrawShifts {
             .toArray();
     double[] errors = Arrays.stream(stds).map(std -> std * random.nextDouble(-1, 1)).toArray();
     int steps = effects.length + (plan.stretch.cycle() > 0 ? STEPS_BEYOND : 0);
-    for (int step = plan.stretch.firstStoredStep(); step < steps; step++) {
-      errors = response(plan.stretch.lawStep(step)).nextHoldingOutput(errors);
+    int first = plan.stretch.firstStoredStep();
+    List<MeanResponse> responses =
+        IntStream.range(first, effects.length).mapToObj(this::response).toList();
+    for (int step = first; step < steps; step++) {
+      errors = responses.get(plan.stretch.lawStep(step) - first).nextHoldingOutput(errors);
       for (int v = 0; v < stds.length; v++) {
         if (!(Math.abs(errors[v]) <= MOST_GROWTH * stds[v])) return false;
       }

@@ -80,8 +80,7 @@ final class FeedbackDesign {
         levels.openLoopWhileBinding(band, result.search().prices()[k]);
         continue;
       }
-      levels.narrow(band, result.forecasts().get(k));
-      levels.widenDeadBand(band, result.forecasts().get(k), shifts);
+      levels.narrow(band, result.forecasts().get(k), shifts);
       // Nothing bounds the load that a reference would make finite classes postpone.
       if (problem.finite.isPresent()
           && first.term().reference().isPresent()

@@ -236,8 +236,11 @@ final class TermLevels {
     }
   }
 
-  /** Narrows a band to this term's limits, if it has any, less the margins that feedback needs. */
-  void narrow(FeedbackBand band, OutputForecast forecast) {
+  /**
+   * Narrows a band to this term's limits, if it has any, less the margins that feedback needs, and
+   * widens its dead band.
+   */
+  void narrow(FeedbackBand band, OutputForecast forecast, DrawShifts shifts) {
     double[] room = riskMargins(forecast, PLANNED_RISK);
     for (int step = 0; penalty.isLimit() && step < band.floor().length; step++) {
       int t = stretch.firstStoredStep() + step;
@@ -245,29 +248,24 @@ final class TermLevels {
       for (int side = 0; side < 2; side++)
         band.narrow(step, side == 1, level(side, t) - sign(side) * FEEDBACK_MARGIN * room[bin]);
       band.deviation()[step] = Math.max(band.deviation()[step], forecast.deviation(bin));
+      double scatter = foreseenScatter(forecast.deviation(bin), shifts.unforeseenVariance(t));
+      band.widenDeadBand(step, (FEEDBACK_MARGIN - 1) * room[bin] + scatter);
     }
   }
 
   /**
-   * Widens the dead band to what this term needs, if it is a limit. Feedback can only postpone
+   * The dead band that this limit needs at a step, beyond its plan. Feedback can only postpone
    * load. If it held back a fleet that had merely scattered about its plan, that load would build
    * up and break the limit at the agents' deadline. So the dead band covers the scatter that
    * feedback can foresee, in all but half of the limit's risk.
    */
-  void widenDeadBand(FeedbackBand band, OutputForecast forecast, DrawShifts shifts) {
-    double[] room = riskMargins(forecast, PLANNED_RISK);
+  private double foreseenScatter(double deviation, double unforeseenVariance) {
     double score =
         NormalDistribution.of(0, 1)
             .inverseSurvivalProbability(term.term().risk().orElse(USUAL_RISK) / 2);
-    for (int step = 0; penalty.isLimit() && step < band.floor().length; step++) {
-      int t = stretch.firstStoredStep() + step;
-      int bin = stretch.bin(t);
-      double variance = Math.pow(forecast.deviation(bin), 2);
-      double foreseen =
-          variance - (1 - MISTAKEN_SHARE) * Math.min(variance, shifts.unforeseenVariance(t));
-      double needed = (FEEDBACK_MARGIN - 1) * room[bin] + score * Math.sqrt(foreseen);
-      band.widenDeadBand(step, needed);
-    }
+    double variance = Math.pow(deviation, 2);
+    return score
+        * Math.sqrt(variance - (1 - MISTAKEN_SHARE) * Math.min(variance, unforeseenVariance));
   }
 
   /** Marks a band's steps up to the last at which this term binds, if it is a limit with a risk. */
